@@ -1,0 +1,118 @@
+//! A kernel, shader or callable function.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use amdgpu_isa::{Bank, Target};
+
+use crate::{ControlFlow, Instruction, Language, Origin};
+
+bitflags::bitflags! {
+    /// What only the place of a statement tells.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Marks: u8 {
+        /// Inside the braces of a MIR bundle. The `BUNDLE` header is a statement before them.
+        const BUNDLED = 1 << 0;
+        /// An indirect jump, call or return whose destinations are the block's successors.
+        const RESOLVED = 1 << 1;
+        /// Between a compiler's `ASMSTART` and `ASMEND`.
+        const INLINE_ASSEMBLY = 1 << 2;
+        /// Code that could not be read comes just before it. That may have been any wait, so analyses forget what was pending.
+        const AFTER_GAP = 1 << 3;
+        /// Decoded from data words or a code object, so its own text cannot be edited.
+        const DECODED = 1 << 4;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub instruction: Arc<Instruction>,
+    pub origin: Origin,
+    pub marks: Marks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Convention {
+    /// A compute entry point: it starts with nothing in flight.
+    Kernel,
+    /// A graphics entry point.
+    Shader,
+    /// It starts with the caller's operations in flight.
+    Callable,
+    /// MIR with an entry point's calling convention but `isEntryFunction: false`. LLVM's passes differ on which decides.
+    EntryByConventionOnly,
+}
+
+/// A figure that the source states. The origin spans its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Declared {
+    pub value: u32,
+    pub origin: Origin,
+}
+
+/// What a kernel descriptor, its metadata, or MIR's function info and attributes declare.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Resources {
+    /// The directive that opens the kernel descriptor.
+    pub descriptor: Option<Origin>,
+    pub next_free_vgpr: Option<Declared>,
+    pub next_free_sgpr: Option<Declared>,
+    pub accum_offset: Option<Declared>,
+    pub lds_bytes: Option<Declared>,
+    pub scratch_bytes: Option<Declared>,
+    pub occupancy: Option<Declared>,
+    pub workgroup_size: Option<RangeInclusive<u32>>,
+    pub reserve_vcc: Option<bool>,
+    pub reserve_flat_scratch: Option<bool>,
+    pub reserve_xnack_mask: Option<bool>,
+    pub workgroup_processor_mode: Option<bool>,
+    /// MIR asks for expert scheduling through an attribute or its `RUN:` line.
+    pub expert_scheduling: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct VirtualRegister {
+    /// Without the `%`.
+    pub name: Arc<str>,
+    pub bank: Bank,
+    pub bits: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Arc<str>,
+    /// The label or `name:` line.
+    pub origin: Origin,
+    pub language: Language,
+    pub target: Target,
+    pub convention: Convention,
+    pub resources: Resources,
+    pub statements: Vec<Statement>,
+    pub flow: ControlFlow,
+    /// Empty once registers are allocated.
+    pub virtual_registers: Vec<VirtualRegister>,
+}
+
+impl Function {
+    pub fn instruction(&self, statement: usize) -> &Instruction {
+        &self.statements[statement].instruction
+    }
+
+    /// A hash of the code that does not change when it merely moves in the file. It leaves out `resources`.
+    pub fn fingerprint(&self) -> u64 {
+        let code = self.statements.iter().fold(0, |hash, statement| {
+            crate::instruction::fingerprint(&(
+                hash,
+                statement.instruction.fingerprint(),
+                statement.marks,
+            ))
+        });
+        crate::instruction::fingerprint(&(
+            code,
+            self.target,
+            self.convention,
+            &self.flow,
+            &self.virtual_registers,
+        ))
+    }
+}

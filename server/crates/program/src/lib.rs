@@ -1,0 +1,34 @@
+//! The one model that assembly and MIR lower to, and the findings that analyses make about it.
+
+mod cancel;
+mod edit;
+mod finding;
+mod flow;
+mod function;
+mod instruction;
+mod origin;
+mod rule;
+
+pub use cancel::{Cancel, Cancelled};
+pub use edit::{Edit, Fix, Safety};
+pub use finding::{Finding, Related};
+pub use flow::{Block, ControlFlow};
+pub use function::{Convention, Declared, Function, Marks, Resources, Statement, VirtualRegister};
+pub use instruction::{Access, AddressSpaces, Instruction, MemoryAccess, Operand, Value};
+pub use origin::{Expansion, ExpansionId, ExpansionKind, FileId, Origin, Span};
+pub use rule::{Example, Rule, Selection, Severity};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Language {
+    Assembly,
+    Mir,
+}
+
+/// One document and all that it includes, lowered.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// In source order.
+    pub functions: Vec<Function>,
+    /// Indexed by [`ExpansionId`].
+    pub expansions: Vec<Expansion>,
+}

@@ -1,0 +1,59 @@
+//! Where in the sources something was written.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+/// The document, or a file that it includes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub u32);
+
+impl FileId {
+    pub const ROOT: Self = Self(0);
+}
+
+/// A range of bytes within one line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+/// A piece of one line. Inside a macro or a repeat, it is the line of the body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Origin {
+    pub file: FileId,
+    /// From 0.
+    pub line: u32,
+    /// Leaves out indentation, labels and comments.
+    pub span: Span,
+    /// The innermost expansion that reached this line.
+    pub expansion: Option<ExpansionId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExpansionId(NonZeroU32);
+
+impl ExpansionId {
+    pub fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+/// One call of a macro, one round of a repeat, or one inclusion of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Expansion {
+    pub kind: ExpansionKind,
+    /// The call or directive. Its own `expansion` leads outward.
+    pub call: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ExpansionKind {
+    Macro(Arc<str>),
+    Repeat { round: u32 },
+    Include,
+}
