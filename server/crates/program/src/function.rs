@@ -21,7 +21,15 @@ bitflags::bitflags! {
         const AFTER_GAP = 1 << 3;
         /// Decoded from data words or a code object, so its own text cannot be edited.
         const DECODED = 1 << 4;
+        /// A symbol assignment, conditional, macro definition or other directive comes just before it. Text that
+        /// moves across one may change its meaning.
+        const AFTER_DIRECTIVE = 1 << 5;
     }
+}
+
+impl Marks {
+    /// The marks that describe what lies before a statement.
+    pub const GAPS: Self = Self::AFTER_GAP.union(Self::AFTER_DIRECTIVE);
 }
 
 #[derive(Clone, Debug)]

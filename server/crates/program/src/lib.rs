@@ -6,6 +6,7 @@ mod finding;
 mod flow;
 mod function;
 mod instruction;
+mod layout;
 mod origin;
 mod rule;
 
@@ -15,6 +16,7 @@ pub use finding::{Finding, Related};
 pub use flow::{Block, ControlFlow};
 pub use function::{Convention, Declared, Function, Marks, Resources, Statement, VirtualRegister};
 pub use instruction::{Access, AddressSpaces, Instruction, MemoryAccess, Operand, Value};
+pub use layout::Placed;
 pub use origin::{Expansion, ExpansionId, ExpansionKind, FileId, Origin, Span};
 pub use rule::{Example, Rule, Selection, Severity};
 

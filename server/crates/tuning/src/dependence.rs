@@ -1,0 +1,224 @@
+//! Which statements of a block must stay in order.
+//!
+//! Any order that respects the edges computes the same values, and makes the same stores and side effects in the same
+//! order. Wait states and ALU waits depend on distance rather than order, so they are left to the hazard rules. MIR's
+//! `undef`, `killed` and `dead` flags make no edges: whoever reorders must repair them.
+
+use std::ops::Range;
+
+use amdgpu_isa::waits::Counter;
+use amdgpu_isa::{Bank, Class, Register};
+use amdgpu_program::{Access, AddressSpaces, Function, Instruction, Marks, Value};
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use crate::effects::{self, Ordering};
+
+/// Something that statements read and write.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Resource {
+    /// A 32-bit physical register.
+    Slot(u16),
+    /// A 16-bit lane of a virtual register.
+    Lane(u32, u8),
+    /// One bit of [`AddressSpaces`].
+    Memory(u8),
+    /// Written by all that keeps its order: stores, side effects and, once counters matter, loads.
+    Sequence,
+    /// Read by every statement, and written by those that nothing may cross.
+    Everything,
+}
+
+#[derive(Default)]
+struct Uses {
+    writer: Option<u32>,
+    readers: SmallVec<[u32; 4]>,
+    /// The last counter wait before the first use of the current value, once there is such a use.
+    arrival: Option<Option<u32>>,
+}
+
+/// Edges between the statements of one range. Nodes count from the start of the range, and edges lead forward.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    predecessors: Edges,
+    successors: Edges,
+}
+
+#[derive(Clone, Debug)]
+struct Edges {
+    starts: Vec<u32>,
+    nodes: Vec<u32>,
+}
+
+impl Graph {
+    /// `range` lies within one block. Time and edges grow linearly with it.
+    pub fn new(function: &Function, range: Range<usize>) -> Self {
+        let mut builder = Builder::new(function);
+        let mut predecessors = Edges { starts: vec![0], nodes: Vec::new() };
+        for (node, statement) in function.statements[range].iter().enumerate() {
+            builder.add(node as u32, &statement.instruction, statement.marks);
+            builder.found.sort_unstable();
+            builder.found.dedup();
+            predecessors.nodes.extend(builder.found.drain(..).filter(|&from| from != node as u32));
+            predecessors.starts.push(predecessors.nodes.len() as u32);
+        }
+        Self { successors: predecessors.reversed(), predecessors }
+    }
+
+    /// The nodes that must come before this one, ascending. Those implied by others may be left out.
+    pub fn predecessors(&self, node: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+        self.predecessors.of(node)
+    }
+
+    pub fn successors(&self, node: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+        self.successors.of(node)
+    }
+}
+
+impl Edges {
+    fn of(&self, node: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+        let range = self.starts[node] as usize..self.starts[node + 1] as usize;
+        self.nodes[range].iter().map(|&other| other as usize)
+    }
+
+    fn reversed(&self) -> Self {
+        let mut starts = vec![0; self.starts.len()];
+        for &node in &self.nodes {
+            starts[node as usize + 1] += 1;
+        }
+        for node in 1..starts.len() {
+            starts[node] += starts[node - 1];
+        }
+        let (mut next, mut nodes) = (starts.clone(), vec![0; self.nodes.len()]);
+        for to in 0..starts.len() - 1 {
+            for from in self.of(to) {
+                nodes[next[from] as usize] = to as u32;
+                next[from] += 1;
+            }
+        }
+        Self { starts, nodes }
+    }
+}
+
+struct Builder<'a> {
+    function: &'a Function,
+    uses: HashMap<Resource, Uses>,
+    /// The last wait for results of memory instructions.
+    result_wait: Option<u32>,
+    /// The last wait for memory instructions and exports to let go of their sources.
+    source_wait: Option<u32>,
+    /// The predecessors of the current node.
+    found: Vec<u32>,
+}
+
+impl<'a> Builder<'a> {
+    fn new(function: &'a Function) -> Self {
+        let uses = HashMap::with_capacity_and_hasher(96, Default::default());
+        Self { function, uses, result_wait: None, source_wait: None, found: Vec::new() }
+    }
+
+    fn add(&mut self, node: u32, instruction: &Instruction, marks: Marks) {
+        let ordering = effects::ordering(instruction);
+        let fixed = ordering == Ordering::Fixed || marks.intersects(Marks::GAPS | Marks::BUNDLED);
+        self.touch(node, Resource::Everything, fixed);
+        self.add_registers(node, instruction);
+        match ordering {
+            Ordering::Free | Ordering::Fixed => {}
+            Ordering::Memory => self.add_memory(node, instruction),
+            Ordering::Sequenced => self.add_fence(node),
+        }
+        for (counter, _) in effects::waits(instruction, self.function.target).iter() {
+            match counter {
+                Counter::Export | Counter::X | Counter::VmVsrc => self.source_wait = Some(node),
+                _ => {}
+            }
+            if effects::counts_memory(counter) && counter != Counter::X {
+                self.result_wait = Some(node);
+            }
+        }
+    }
+
+    fn add_registers(&mut self, node: u32, instruction: &Instruction) {
+        let is_late = instruction.is(effects::MEMORY | Class::SIDE_EFFECTS);
+        let mut uses_lanes = false;
+        for access in [Access::READ, Access::WRITE] {
+            let writes = access == Access::WRITE;
+            for operand in instruction.operands().iter().filter(|one| one.access.contains(access)) {
+                match operand.value {
+                    Value::Register(register) => {
+                        uses_lanes |= register.is_vector();
+                        for slot in effects::storage(register) {
+                            self.touch_slot(node, slot, writes, is_late);
+                        }
+                    }
+                    Value::Virtual { index, lanes } => {
+                        let register = &self.function.virtual_registers[index as usize];
+                        uses_lanes |= matches!(register.bank, Bank::Vgpr | Bank::Agpr);
+                        let count = register.bits.div_ceil(16).clamp(1, 64) as u8;
+                        let known = if register.bits == 0 { 64 } else { count };
+                        for lane in (0..known).filter(|lane| lanes >> lane & 1 == 1) {
+                            self.touch(node, Resource::Lane(index, lane), writes);
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        // A COPY of vector registers does not list EXEC, but obeys it.
+        if uses_lanes {
+            for slot in Register::EXEC.slots() {
+                self.touch(node, Resource::Slot(slot as u16), false);
+            }
+        }
+    }
+
+    /// A value that a load may still be writing is usable only after the wait that preceded its first use.
+    fn touch_slot(&mut self, node: u32, slot: usize, writes: bool, is_late: bool) {
+        let result_wait = self.result_wait;
+        let can_be_loaded =
+            !Register::EXEC.slots().contains(&slot) && !Register::MODE.slots().contains(&slot);
+        let uses = self.touch(node, Resource::Slot(slot as u16), writes);
+        let arrival = *uses.arrival.get_or_insert(result_wait.filter(|_| can_be_loaded));
+        if writes && is_late {
+            uses.arrival = None;
+        }
+        self.found.extend(arrival);
+        self.found.extend(self.source_wait.filter(|_| writes));
+    }
+
+    fn add_memory(&mut self, node: u32, instruction: &Instruction) {
+        let accesses = instruction.memory();
+        if accesses.iter().any(|access| access.ordered) {
+            return self.add_fence(node);
+        }
+        let stores = instruction.is(Class::STORE);
+        // After allocation, waits count memory instructions in order.
+        if stores || self.function.virtual_registers.is_empty() {
+            self.touch(node, Resource::Sequence, true);
+        }
+        if stores || accesses.is_empty() || accesses.iter().any(|access| !access.invariant) {
+            for space in effects::spaces(instruction) {
+                self.touch(node, Resource::Memory(space.bits()), stores);
+            }
+        }
+    }
+
+    fn add_fence(&mut self, node: u32) {
+        self.touch(node, Resource::Sequence, true);
+        for space in AddressSpaces::all() {
+            self.touch(node, Resource::Memory(space.bits()), true);
+        }
+    }
+
+    fn touch(&mut self, node: u32, resource: Resource, writes: bool) -> &mut Uses {
+        let uses = self.uses.entry(resource).or_default();
+        self.found.extend(uses.writer);
+        if writes {
+            self.found.extend(uses.readers.drain(..));
+            uses.writer = Some(node);
+        } else if uses.readers.last() != Some(&node) {
+            uses.readers.push(node);
+        }
+        uses
+    }
+}
