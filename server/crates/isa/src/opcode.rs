@@ -111,6 +111,10 @@ impl Opcode {
         todo!()
     }
 
+    pub fn kind(self) -> crate::Kind {
+        crate::Kind::of(self.name())
+    }
+
     pub fn class(self) -> Class {
         todo!()
     }

@@ -184,6 +184,24 @@ impl Packing {
             .filter(move |(counter, _)| counter.limit(target) > 0)
     }
 
+    /// The instruction that waits for `counter`, given what else must be waited for.
+    pub fn holding(counter: Counter, waits: Waits, target: Target) -> Self {
+        use Counter::*;
+        let with_ds = [Load, Store]
+            .into_iter()
+            .find(|&other| waits.get(other).is_some() && waits.get(Ds).is_some());
+        match (counter, with_ds) {
+            (HoldCnt | SaSdst | VaVdst | VaSdst | VaSsrc | VaVcc | VmVsrc, _) => Self::Depctr,
+            (Load | Export | Ds, _) if target.generation() < Generation::Gfx12 => Self::Waitcnt,
+            (_, Some(other))
+                if target.generation() >= Generation::Gfx12 && [other, Ds].contains(&counter) =>
+            {
+                Self::WithDs(other)
+            }
+            _ => Self::Single(counter),
+        }
+    }
+
     pub fn counters(self, target: Target) -> impl Iterator<Item = Counter> {
         self.fields(target).map(|(counter, _)| counter)
     }

@@ -54,6 +54,18 @@ impl Operand {
         Self { role, access, value, span: Span::default() }
     }
 
+    pub fn constant(role: Role, value: i64) -> Self {
+        Self::new(role, Access::empty(), Value::Immediate(value))
+    }
+
+    pub fn read(role: Role, register: Register) -> Self {
+        Self::new(role, Access::READ, Value::Register(register))
+    }
+
+    pub fn written(role: Role, register: Register) -> Self {
+        Self::new(role, Access::WRITE, Value::Register(register))
+    }
+
     pub fn register(&self) -> Option<Register> {
         match self.value {
             Value::Register(register) => Some(register),

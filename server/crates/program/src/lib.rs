@@ -9,6 +9,7 @@ mod instruction;
 mod layout;
 mod origin;
 mod rule;
+mod timing;
 
 pub use cancel::{Cancel, Cancelled};
 pub use edit::{Edit, Fix, Safety};
@@ -19,6 +20,7 @@ pub use instruction::{Access, AddressSpaces, Instruction, MemoryAccess, Operand,
 pub use layout::Placed;
 pub use origin::{Expansion, ExpansionId, ExpansionKind, FileId, Origin, Span};
 pub use rule::{Example, Rule, Selection, Severity};
+pub use timing::longest_nop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
