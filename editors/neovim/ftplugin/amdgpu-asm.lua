@@ -1,0 +1,4 @@
+vim.bo.commentstring = '// %s'
+vim.bo.comments = 's1:/*,mb:*,ex:*/,://,:;'
+vim.b.undo_ftplugin = 'setlocal commentstring< comments< | lua vim.treesitter.stop()'
+require('amdgpu-analyzer.parsers').highlight('amdgpu_asm')
