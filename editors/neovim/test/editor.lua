@@ -210,9 +210,7 @@ test('a target can be set', function()
   assert(vim.list_contains(vim.fn.getcompletion('AmdgpuTarget gfx9', 'cmdline'), 'gfx942'))
   vim.cmd.AmdgpuTarget('gfx942')
   expect_errors(1)
-  eventually('b:amdgpu_target', function()
-    return vim.b.amdgpu_target == 'gfx942'
-  end)
+  assert(require('amdgpu-analyzer').target() == 'gfx942')
 end)
 
 test('a macro call expands', function()
@@ -232,9 +230,6 @@ end)
 
 test('the health check and the help page', function()
   open('saxpy.s')
-  eventually('b:amdgpu_target', function()
-    return vim.b.amdgpu_target
-  end)
   vim.cmd('silent checkhealth amdgpu-analyzer')
   expect_text('llvm_mir parser and queries')
   assert(not text():find('ERROR') and not text():find('WARNING'), text())

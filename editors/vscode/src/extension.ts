@@ -3,9 +3,9 @@ import { claimAssemblyFiles } from "./claim";
 import { Expansions } from "./expansion";
 import { goToPeak, PressureChart } from "./pressure";
 import { isOurs, SECTION, Server } from "./server";
-import { TargetItem } from "./target";
+import { selectTarget, TargetItem } from "./target";
 
-/** How long the cursor and text must rest before the chart follows. */
+/** How long the cursor and text must rest before the status bar and the chart follow. */
 const SETTLE_MILLISECONDS = 150;
 
 let running: Server | undefined;
@@ -20,15 +20,20 @@ export function activate(context: vscode.ExtensionContext): void {
   let timer: NodeJS.Timeout | undefined;
   const refresh = (): void => {
     clearTimeout(timer);
-    timer = setTimeout(() => chart.update(), SETTLE_MILLISECONDS);
+    // A request that a restart overtakes fails, and the next refresh follows it.
+    timer = setTimeout(
+      () => Promise.allSettled([target.update(), chart.update()]),
+      SETTLE_MILLISECONDS,
+    );
   };
   const opened = async (document: vscode.TextDocument): Promise<void> => {
     if (isOurs(document)) await server.start();
+    refresh();
   };
 
   const commands = {
     restart: () => server.restart(),
-    selectTarget: () => target.select(),
+    selectTarget: () => selectTarget(server),
     showExpansion: () => expansions.show(),
     showPressure: (uri?: string, line?: number) => chart.show(uri, line),
     goToPeak: () => goToPeak(server),

@@ -1,11 +1,12 @@
 // The server's own requests. docs/editors.md describes them.
 
-/** The parameters of the notification `amdgpu-analyzer/target`. */
-export interface TargetStatus {
-  uri: string;
+export interface Status {
   /** A target id, or null if neither the file nor a setting names one. */
   target: string | null;
   waveSize: number | null;
+  /** Whether the target is the one for files that name none. */
+  isDefault: boolean;
+  processors: string[];
 }
 
 export interface Expansion {
@@ -39,5 +40,5 @@ export interface Pressure {
 export interface Answers {
   expand: Expansion | null;
   pressure: Pressure | null;
-  processors: string[];
+  status: Status | null;
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { type InitializeParams, LanguageClient } from "vscode-languageclient/node";
-import type { Answers, TargetStatus } from "./protocol";
+import type { Answers } from "./protocol";
 
 export const SECTION = "amdgpu-analyzer";
 
@@ -28,7 +28,6 @@ class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
     params.capabilities.experimental = {
-      targetStatus: true,
       commands: [`${SECTION}.showPressure`],
     };
   }
@@ -38,8 +37,6 @@ class Client extends LanguageClient {
 export class Server {
   private client: Promise<LanguageClient> | undefined;
   private readonly log = vscode.window.createOutputChannel("AMDGPU Analyzer", { log: true });
-  private readonly targets = new vscode.EventEmitter<TargetStatus>();
-  readonly onTarget = this.targets.event;
 
   constructor(private readonly extension: vscode.Uri) {}
 
@@ -70,12 +67,6 @@ export class Server {
     return client.sendRequest(`${SECTION}/${method}`, params);
   }
 
-  /** Overrides the target of one open document. Null ends the override. */
-  async setTarget(document: vscode.TextDocument, target: string | null): Promise<void> {
-    const client = await this.start();
-    await client.sendRequest(`${SECTION}/setTarget`, { uri: document.uri.toString(), target });
-  }
-
   private async launch(): Promise<LanguageClient> {
     const settings = vscode.workspace.getConfiguration(SECTION);
     const program = process.platform === "win32" ? `${SECTION}.exe` : SECTION;
@@ -96,7 +87,6 @@ export class Server {
         synchronize: { configurationSection: SECTION },
       },
     );
-    client.onNotification(`${SECTION}/target`, (status: TargetStatus) => this.targets.fire(status));
     await client.start();
     return client;
   }

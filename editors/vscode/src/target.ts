@@ -1,65 +1,23 @@
 import * as vscode from "vscode";
-import type { TargetStatus } from "./protocol";
 import { cursor, SECTION, type Server } from "./server";
 
-/** The status bar item that shows and changes the active file's target. */
+/** The status bar item that shows the active file's target. */
 export class TargetItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem(
     "target",
     vscode.StatusBarAlignment.Right,
     101,
   );
-  private readonly statuses = new Map<string, TargetStatus>();
-  private readonly subscriptions: vscode.Disposable;
 
   constructor(private readonly server: Server) {
     this.item.name = "AMDGPU Target";
     this.item.command = `${SECTION}.selectTarget`;
-    this.subscriptions = vscode.Disposable.from(
-      this.item,
-      server.onTarget((status) => {
-        this.statuses.set(vscode.Uri.parse(status.uri).toString(), status);
-        this.update();
-      }),
-      vscode.workspace.onDidCloseTextDocument(({ uri }) => {
-        this.statuses.delete(uri.toString());
-        this.update();
-      }),
-      vscode.window.onDidChangeActiveTextEditor(() => this.update()),
-    );
   }
 
-  async select(): Promise<void> {
+  async update(): Promise<void> {
     const place = cursor();
-    if (!place) return;
-    const current = this.statuses.get(place.document.uri.toString())?.target;
-    const automatic = { label: "Automatic", description: "What the file or the settings name" };
-    const processors = (await this.server.ask("processors", place)).map((label) => ({ label }));
-    const choice = await vscode.window.showQuickPick(
-      current ? [automatic, ...processors] : processors,
-      {
-        title: current ? "Target of this file while it is open" : "Target of files that name none",
-        placeHolder: current ?? "Processor",
-      },
-    );
-    if (!choice) return;
-
-    if (current) {
-      await this.server.setTarget(place.document, choice === automatic ? null : choice.label);
-    } else {
-      const { Global, Workspace } = vscode.ConfigurationTarget;
-      const scope = vscode.workspace.workspaceFolders ? Workspace : Global;
-      await vscode.workspace.getConfiguration(SECTION).update("target", choice.label, scope);
-    }
-  }
-
-  dispose(): void {
-    this.subscriptions.dispose();
-  }
-
-  private update(): void {
-    const place = cursor();
-    const status = place && this.statuses.get(place.document.uri.toString());
+    const status = place && (await this.server.ask("status", place));
+    if (place?.document !== cursor()?.document) return;
     if (!status) {
       this.item.hide();
       return;
@@ -74,4 +32,35 @@ export class TargetItem implements vscode.Disposable {
       : "Select a target to have this file checked";
     this.item.show();
   }
+
+  dispose(): void {
+    this.item.dispose();
+  }
+}
+
+export async function selectTarget(server: Server): Promise<void> {
+  const place = cursor();
+  const status = place && (await server.ask("status", place));
+  if (!status) return;
+
+  // A choice for a file that names no target must leave alone the files that name theirs.
+  const overrides = status.target !== null && !status.isDefault;
+  const reset = { label: "Automatic", description: "Use the target that each file names" };
+  const choice = await vscode.window.showQuickPick(
+    [reset, ...status.processors.map((label) => ({ label }))],
+    {
+      title: overrides
+        ? "Target of all files, whatever they name"
+        : "Target of files that name none",
+      placeHolder: status.target ?? "Processor",
+    },
+  );
+  if (!choice) return;
+
+  const key = overrides ? "target" : "defaultTarget";
+  const { Global, Workspace } = vscode.ConfigurationTarget;
+  const scope = vscode.workspace.workspaceFolders ? Workspace : Global;
+  await vscode.workspace
+    .getConfiguration(SECTION)
+    .update(key, choice === reset ? undefined : choice.label, scope);
 }

@@ -138,18 +138,18 @@ scenario("the lens opens the chart, and a click goes to the line", "pressure.mir
 });
 
 scenario("the status bar sets a target, which outlasts a restart", "untargeted.s", async () => {
-  await code.status("No AMDGPU target").click();
-  await code.pick("gfx942", "gfx942");
+  await code.pick(() => code.status("No AMDGPU target").click(), "gfx942", "gfx942");
   await expectErrors(1);
-  assert.match(code.saved(".vscode/settings.json"), /"amdgpu-analyzer.target": ?"gfx942"/);
+  assert.match(code.saved(".vscode/settings.json"), /"amdgpu-analyzer.defaultTarget": ?"gfx942"/);
 
-  await code.status("gfx942 wave64").click();
-  await code.pick("gfx1030", "gfx1030");
+  await code.pick(() => code.status("gfx942 wave64").click(), "gfx1030", "gfx1030");
   await code.status("gfx1030 wave32").waitFor();
 
   await code.run("AMDGPU: Restart Server");
-  await code.status("gfx942 wave64").waitFor();
-  await expectErrors(1);
+  await code.goTo(3, 1);
+  await code.page.keyboard.insertText("  s_no_such_instruction\n");
+  await expectErrors(2);
+  await code.status("gfx1030 wave32").waitFor();
 });
 
 scenario("an x86 file draws nothing", "saxpy.s", async () => {

@@ -10,6 +10,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 
 const PATIENCE_MILLISECONDS = 60_000;
+const ATTEMPT = { timeout: 5000 };
 
 const USER_SETTINGS = {
   "breadcrumbs.enabled": false,
@@ -122,21 +123,24 @@ export class Workbench {
 
   /** Runs a command from the palette. */
   async run(title: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.pick(`>${title}`, title);
+    await this.pick(() => this.page.keyboard.press("F1"), `>${title}`, title);
   }
 
-  /** Types into the open quick pick, and accepts the row that then has the focus. */
-  async pick(typed: string, row: string): Promise<void> {
-    await this.page.locator(".quick-input-box input").fill(typed);
-    await this.page.locator(".quick-input-list .focused", { hasText: row }).waitFor();
-    await this.page.keyboard.press("Enter");
+  /** Opens a quick pick, types, and accepts a row. It closes when anything else takes the focus. */
+  async pick(open: () => Promise<void>, typed: string, row: string): Promise<void> {
+    await eventually(async () => {
+      await open();
+      await this.page.locator(".quick-input-box input").fill(typed, ATTEMPT);
+      await this.page
+        .locator(".quick-input-list .monaco-list-row", { hasText: row })
+        .first()
+        .click(ATTEMPT);
+    });
   }
 
   /** Both count from 1. */
   async goTo(line: number, column: number): Promise<void> {
-    await this.page.keyboard.press("Control+g");
-    await this.pick(`:${line}:${column}`, `line ${line}`);
+    await this.pick(() => this.page.keyboard.press("F1"), `:${line}:${column}`, `line ${line}`);
     await this.status(`Ln ${line}, Col ${column}`).waitFor();
   }
 
@@ -145,7 +149,7 @@ export class Workbench {
     await eventually(async () => {
       await this.page.keyboard.press("Escape");
       for (const key of keys) await this.page.keyboard.press(key);
-      await shown.first().waitFor({ timeout: 5000 });
+      await shown.first().waitFor(ATTEMPT);
     });
   }
 

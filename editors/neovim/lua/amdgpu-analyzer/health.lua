@@ -30,7 +30,7 @@ local function check_buffers()
   vim.health.start('Attached buffers')
   for _, client in ipairs(vim.lsp.get_clients({ name = 'amdgpu_analyzer' })) do
     for buffer in pairs(client.attached_buffers) do
-      local name, target = vim.fn.bufname(buffer), vim.b[buffer].amdgpu_target
+      local name, target = vim.fn.bufname(buffer), require('amdgpu-analyzer').target(buffer)
       if target then
         vim.health.ok(('%s: %s'):format(name, target))
       else

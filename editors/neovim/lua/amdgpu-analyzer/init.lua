@@ -2,34 +2,49 @@
 
 local M = {}
 
----@class amdgpu.TargetStatus
----@field uri string
----@field target string|vim.NIL|nil
-
----@param status amdgpu.TargetStatus
-function M.remember_target(status)
-  local target = status.target ~= vim.NIL and status.target or nil
-  vim.b[vim.uri_to_bufnr(status.uri)].amdgpu_target = target
+---@param buffer integer
+---@return vim.lsp.Client
+local function client_of(buffer)
+  local client = vim.lsp.get_clients({ name = 'amdgpu_analyzer', bufnr = buffer })[1]
+  return assert(client, 'amdgpu-analyzer is not attached to this buffer')
 end
 
---- Asks about the cursor's position, or with `params` if given.
+--- Sends one of the server's own requests about the cursor's line.
 ---@param method string
----@param params table?
+---@param buffer integer? The current one by default.
 ---@return any result
-local function ask(method, params)
-  local client = vim.lsp.get_clients({ name = 'amdgpu_analyzer', bufnr = 0 })[1]
-  assert(client, 'amdgpu-analyzer is not attached to this buffer')
-  params = params or vim.lsp.util.make_position_params(0, client.offset_encoding)
-  local reply, failure = client:request_sync('amdgpu-analyzer/' .. method, params, 10000, 0)
+local function ask(method, buffer)
+  buffer = buffer or 0
+  local params = {
+    textDocument = vim.lsp.util.make_text_document_params(buffer),
+    position = { line = vim.fn.line('.') - 1, character = 0 },
+  }
+  local reply, failure =
+    client_of(buffer):request_sync('amdgpu-analyzer/' .. method, params, 10000, buffer)
   assert(reply, failure)
   assert(not reply.err, reply.err and reply.err.message)
   return reply.result
 end
 
---- Sets the current buffer's target. Nil goes back to what the file or the settings name.
+---@param buffer integer?
+---@return string? target Nil if neither the file nor a setting names one.
+function M.target(buffer)
+  local target = (ask('status', buffer) or {}).target
+  return target ~= vim.NIL and target or nil
+end
+
+--- Sets the target until Neovim exits. Nil goes back to what each file names.
 ---@param target string?
 function M.set_target(target)
-  ask('setTarget', { uri = vim.uri_from_bufnr(0), target = target or vim.NIL })
+  -- A choice for a file that names no target must leave alone the files that name theirs.
+  local key = (M.target() and not ask('status').isDefault) and 'target' or 'defaultTarget'
+  local client = client_of(0)
+  client.settings = vim.tbl_deep_extend(
+    'force',
+    client.settings,
+    { ['amdgpu-analyzer'] = { [key] = target or vim.NIL } }
+  )
+  client:notify('workspace/didChangeConfiguration', { settings = client.settings })
 end
 
 --- Shows the macro call or repeat at the cursor expanded, or else the whole file.
@@ -74,12 +89,12 @@ function M.create_commands(buffer)
   command(buffer, 'AmdgpuTarget', function(call)
     M.set_target(call.fargs[1])
   end, {
-    desc = "Set this buffer's target",
+    desc = 'Set the target',
     nargs = '?',
     complete = function(typed)
       return vim.tbl_filter(function(name)
         return vim.startswith(name, typed)
-      end, ask('processors'))
+      end, ask('status').processors)
     end,
   })
 end
