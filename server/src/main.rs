@@ -1,1 +1,11 @@
-fn main() {}
+//! A language server and checker for AMDGPU assembly and LLVM MIR.
+
+mod cli;
+mod workspace;
+
+/// Macros and expressions nest, within limits, on the stack of the thread that checks them.
+const STACK_BYTES: usize = 16 << 20;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

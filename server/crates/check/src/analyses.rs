@@ -1,0 +1,92 @@
+//! The analyses that run on a lowered document, with their caches.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use amdgpu_program::{Cancel, Cancelled, Finding, Origin};
+
+use crate::diagnostic::{self, Found};
+use crate::{Diagnostic, Snapshot, registry};
+
+/// The analyses that find errors and warnings. They run after every edit.
+#[derive(Default)]
+pub(crate) struct Problems {
+    hazards: amdgpu_hazards::Checker,
+}
+
+impl Problems {
+    pub fn find(&mut self, snapshot: &Snapshot, cancel: &Cancel) -> Result<Vec<Found>, Cancelled> {
+        let program = &snapshot.lowered.program;
+        let mut selection = snapshot.selection.clone();
+        selection.ignore.push("perf".into());
+        let mut found = Vec::new();
+        run(&mut found, "hazards and waits", &mut self.hazards, |checker| {
+            checker.check(program, &selection, cancel)
+        })?;
+        Ok(found)
+    }
+}
+
+/// The analyses that find `perf` hints. They are apart so that an editor never waits for them.
+#[derive(Default)]
+pub struct Hints {}
+
+impl Hints {
+    pub fn find(
+        &mut self,
+        snapshot: &Snapshot,
+        cancel: &Cancel,
+    ) -> Result<Vec<Diagnostic>, Cancelled> {
+        cancel.check()?;
+        let found = Vec::new();
+        Ok(diagnostic::report(snapshot, found).0)
+    }
+}
+
+/// Runs one analysis, which gives the findings of each function in order.
+fn run<State: Default>(
+    found: &mut Vec<Found>,
+    subject: &str,
+    state: &mut State,
+    analysis: impl FnOnce(&mut State) -> Result<Vec<Vec<Finding>>, Cancelled>,
+) -> Result<(), Cancelled> {
+    match contain(subject, state, analysis) {
+        Ok(functions) => {
+            for (function, findings) in functions?.into_iter().enumerate() {
+                found.extend(findings.into_iter().map(|finding| (Some(function), finding)));
+            }
+        }
+        Err(crash) => found.push((None, *crash)),
+    }
+    Ok(())
+}
+
+/// Turns a panic into a finding, and drops the caches that it may have left half updated.
+pub(crate) fn contain<State: Default, T>(
+    subject: &str,
+    state: &mut State,
+    work: impl FnOnce(&mut State) -> T,
+) -> Result<T, Box<Finding>> {
+    catch_unwind(AssertUnwindSafe(|| work(state))).map_err(|panic| {
+        *state = State::default();
+        let owned = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        let message = format!("a bug in amdgpu-analyzer stopped the check of {subject}: {cause}");
+        Box::new(Finding::new(&registry::NOT_CHECKED, Origin::default(), message))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_finding_and_resets_the_cache() {
+        let (mut found, mut cache) = (Vec::new(), vec![1]);
+        run(&mut found, "waits", &mut cache, |cache| panic!("index {}", cache[0])).unwrap();
+        assert_eq!(
+            found[0].1.message,
+            "a bug in amdgpu-analyzer stopped the check of waits: index 1"
+        );
+        assert!(cache.is_empty());
+    }
+}

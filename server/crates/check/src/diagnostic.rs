@@ -1,0 +1,141 @@
+//! Turns findings into what the user sees: silenced, graded, and once for all expansions of a line.
+
+use amdgpu_program::{
+    Expansion, ExpansionKind, FileId, Finding, Fix, Origin, Related, Rule, Severity,
+};
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use crate::{Snapshot, registry};
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    /// Where the user can act: the instruction, or the call of the macro that holds it.
+    pub at: Origin,
+    pub message: String,
+    /// The producer first, then the chain of expansions.
+    pub related: Vec<Related>,
+    pub(crate) occurrences: Vec<Occurrence>,
+}
+
+/// One of the findings behind a diagnostic.
+#[derive(Clone, Debug)]
+pub(crate) struct Occurrence {
+    pub function: Option<usize>,
+    pub fixes: Vec<Fix>,
+}
+
+impl Diagnostic {
+    pub fn has_fix(&self) -> bool {
+        self.occurrences.iter().any(|occurrence| !occurrence.fixes.is_empty())
+    }
+}
+
+/// A finding, and the function whose statements its fixes name.
+pub(crate) type Found = (Option<usize>, Finding);
+
+/// The diagnostics for these findings, and for each silencer whether it was used.
+pub(crate) fn report(snapshot: &Snapshot, mut found: Vec<Found>) -> (Vec<Diagnostic>, Vec<bool>) {
+    let silencers = &snapshot.comments.silencers;
+    let mut used = vec![false; silencers.len()];
+    found.retain_mut(|(_, finding)| {
+        let mut silenced = false;
+        for (silencer, used) in silencers.iter().zip(&mut used) {
+            if snapshot.chain(finding.at).any(|at| silencer.covers(finding.rule, at)) {
+                (*used, silenced) = (true, true);
+            }
+        }
+        let severity = snapshot.settings.severity_of(finding.rule, finding.severity);
+        finding.severity = severity.unwrap_or(finding.severity);
+        !silenced && severity.is_some() && is_selected(snapshot, finding.rule)
+    });
+    (merge(snapshot, found), used)
+}
+
+fn is_selected(snapshot: &Snapshot, rule: &'static Rule) -> bool {
+    // Silence must mean checked, so `select` cannot hide that a file was not.
+    let unchecked = [&registry::NO_TARGET, &registry::NOT_CHECKED];
+    if unchecked.iter().any(|other| other.code == rule.code) {
+        return !snapshot.selection.ignore.iter().any(|prefix| rule.code.starts_with(prefix));
+    }
+    snapshot.selection.includes(rule)
+}
+
+pub(crate) fn sort(diagnostics: &mut [Diagnostic]) {
+    diagnostics.sort_by_key(|found| (found.at.file, found.at.line, found.at.span.start));
+}
+
+type Key = (&'static str, FileId, u32);
+
+fn key(rule: &Rule, at: Origin) -> Key {
+    (rule.code, at.file, at.line)
+}
+
+fn merge(snapshot: &Snapshot, found: Vec<Found>) -> Vec<Diagnostic> {
+    let expanded = found.iter().filter(|(_, finding)| finding.at.expansion.is_some());
+    let counts = expanded.counts_by(|(_, finding)| key(finding.rule, finding.at));
+    let mut diagnostics = Vec::<Diagnostic>::new();
+    let mut merged = HashMap::<Key, usize>::default();
+    for (function, mut finding) in found {
+        let occurrence = Occurrence { function, fixes: std::mem::take(&mut finding.fixes) };
+        let mut at = finding.at;
+        if at.expansion.is_some() {
+            at = place(snapshot, &finding, counts[&key(finding.rule, at)]);
+            let index = *merged.entry(key(finding.rule, at)).or_insert(diagnostics.len());
+            if let Some(first) = diagnostics.get_mut(index) {
+                first.severity = first.severity.max(finding.severity);
+                first.occurrences.push(occurrence);
+                continue;
+            }
+        }
+        let Finding { rule, severity, message, mut related, .. } = finding;
+        if at != finding.at {
+            related
+                .push(Related { at: finding.at, message: "the instruction in the macro".into() });
+        }
+        related.extend(snapshot.expansions(at).map(describe));
+        let occurrences = vec![occurrence];
+        diagnostics.push(Diagnostic { rule, severity, at, message, related, occurrences });
+    }
+    for diagnostic in diagnostics.iter_mut().filter(|found| found.occurrences.len() > 1) {
+        diagnostic.message += &format!(" (in {} expansions)", diagnostic.occurrences.len());
+    }
+    sort(&mut diagnostics);
+    diagnostics
+}
+
+/// A macro is at fault if it holds the producer too, or if all of its several calls go wrong. Else the call is.
+fn place(snapshot: &Snapshot, finding: &Finding, flagged: usize) -> Origin {
+    let Some(producer) = finding.related.first() else { return finding.at };
+    if !is_missing_wait(finding.rule)
+        || flagged > 1 && flagged >= snapshot.copies_of(finding.at).len()
+    {
+        return finding.at;
+    }
+    let mut place = finding.at;
+    for (inner, expansion) in snapshot.chain(finding.at).zip(snapshot.expansions(finding.at)) {
+        if snapshot.chain(producer.at).any(|at| at.expansion == inner.expansion) {
+            break;
+        }
+        if matches!(expansion.kind, ExpansionKind::Macro(_)) {
+            place = expansion.call;
+        }
+    }
+    place
+}
+
+/// Whether the rule's fixes only make code wait longer, which is safe wherever else that code runs.
+pub(crate) fn is_missing_wait(rule: &Rule) -> bool {
+    matches!(registry::family(rule), "hazard" | "wait")
+}
+
+fn describe(expansion: &Expansion) -> Related {
+    let message = match &expansion.kind {
+        ExpansionKind::Macro(name) => format!("in this call of `{name}`"),
+        ExpansionKind::Repeat { round } => format!("in round {} of this repeat", round + 1),
+        ExpansionKind::Include => "included here".into(),
+    };
+    Related { at: expansion.call, message }
+}

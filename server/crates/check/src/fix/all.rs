@@ -1,0 +1,127 @@
+//! Applies every safe fix, and checks again until none is left.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use amdgpu_lower::Files;
+use amdgpu_program::{Cancel, Cancelled, Edit, FileId, Safety};
+use foldhash::HashSet;
+use ropey::Rope;
+
+use super::{Plan, Speller, inserted, subject};
+use crate::{Diagnostic, Input, Session, Snapshot, TextEdit, registry, text};
+
+/// Fixes settle in two or three rounds. This stops any that would undo each other for ever.
+const ROUNDS: usize = 12;
+
+pub struct Fixed {
+    /// Of the fixed text, which is its root file.
+    pub snapshot: Snapshot,
+    /// The includes that changed.
+    pub includes: BTreeMap<PathBuf, Rope>,
+    /// How many fixes were applied.
+    pub count: usize,
+}
+
+impl Session {
+    /// `editable` says which files may change, given their id and path.
+    pub fn fix_all(
+        &mut self,
+        input: Input,
+        editable: &dyn Fn(FileId, Option<&Path>) -> bool,
+        cancel: &Cancel,
+    ) -> Result<Fixed, Cancelled> {
+        let snapshot = self.check(input, cancel)?;
+        let mut fixed = Fixed { snapshot, includes: BTreeMap::new(), count: 0 };
+        let mut root = input.text.clone();
+        for _ in 0..ROUNDS {
+            let snapshot = &fixed.snapshot;
+            let files = snapshot.files().filter(|(id, file)| editable(*id, file.path.as_deref()));
+            let speller = Speller::new(snapshot, files.map(|(id, _)| id).collect());
+            let Some((count, edits)) = speller.next_round() else { break };
+            for edits in edits.chunk_by(|a, b| a.file == b.file) {
+                let file = snapshot.file(edits[0].file);
+                let text = text::apply(&file.text, edits);
+                match &file.path {
+                    Some(path) if edits[0].file != FileId::ROOT => {
+                        fixed.includes.insert(path.clone(), text);
+                    }
+                    _ => root = text,
+                }
+            }
+            let files = Edited { texts: &fixed.includes, others: input.files };
+            fixed.snapshot = self.check(Input { text: &root, files: &files, ..input }, cancel)?;
+            fixed.count += count;
+        }
+        Ok(fixed)
+    }
+}
+
+struct Edited<'a> {
+    texts: &'a BTreeMap<PathBuf, Rope>,
+    others: &'a dyn Files,
+}
+
+impl Files for Edited<'_> {
+    fn read(&self, path: &Path) -> io::Result<Rope> {
+        self.texts.get(path).map_or_else(|| self.others.read(path), |text| Ok(text.clone()))
+    }
+}
+
+impl Speller<'_> {
+    /// A hint's fix is safe only on code that no other fix changes, so hints wait for a round of their own.
+    fn next_round(&self) -> Option<(usize, Vec<TextEdit>)> {
+        [false, true].into_iter().find_map(|hints| {
+            let diagnostics = self.snapshot.diagnostics.iter();
+            self.round(
+                diagnostics.filter(|found| (registry::family(found.rule) == "perf") == hints),
+            )
+        })
+    }
+
+    /// The best safe fix of each diagnostic, but for those that change a line that an earlier one does.
+    fn round<'d>(
+        &self,
+        diagnostics: impl Iterator<Item = &'d Diagnostic>,
+    ) -> Option<(usize, Vec<TextEdit>)> {
+        let mut claimed = HashSet::default();
+        let mut plans = Vec::new();
+        for diagnostic in diagnostics {
+            let mut safe = self.plans(diagnostic).filter(|(fix, _)| fix.safety == Safety::Safe);
+            let Some((_, plan)) = safe.next() else { continue };
+            let claims = self.claims(&plan);
+            if claims.iter().all(|line| !claimed.contains(line)) {
+                claimed.extend(claims);
+                plans.push(plan);
+            }
+        }
+        self.spell_most(&plans)
+    }
+
+    /// Spells all the plans, or if they clash, as long a run of them as can be.
+    fn spell_most(&self, plans: &[Plan]) -> Option<(usize, Vec<TextEdit>)> {
+        if let Some(edits) = self.spell(plans.iter().cloned()).filter(|edits| !edits.is_empty()) {
+            return Some((plans.len(), edits));
+        }
+        let (first, second) = plans.split_at(plans.len() / 2);
+        if first.is_empty() {
+            return None;
+        }
+        self.spell_most(first).or_else(|| self.spell_most(second))
+    }
+
+    /// Insertions share a place, except in a macro, where one may serve several findings.
+    fn claims(&self, plan: &Plan) -> Vec<(FileId, u32)> {
+        let claim = |edit: &Edit| {
+            if let Edit::Text { at, .. } = edit {
+                return Some(*at);
+            }
+            let origin = self.function(plan)?.statements[subject(edit)?].origin;
+            (inserted(edit).is_none() || self.snapshot.copies_of(origin).len() > 1)
+                .then_some(origin)
+        };
+        let calls = plan.at_calls.iter().map(|at_call| at_call.call);
+        plan.edits.iter().filter_map(claim).chain(calls).map(|at| (at.file, at.line)).collect()
+    }
+}

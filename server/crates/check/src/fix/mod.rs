@@ -1,0 +1,173 @@
+//! Turns fixes into text edits.
+//!
+//! `placement` decides which lines a fix may change, `clauses` and `offsets` repair what depends on the
+//! position of code, `lines` lays the changes out, and `style` spells each instruction as the file does.
+
+mod all;
+mod clauses;
+mod lines;
+mod offsets;
+mod placement;
+mod style;
+mod title;
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use amdgpu_isa::{Kind, Opcode};
+use amdgpu_program::{Edit, FileId, Fix, Function, Instruction, Origin, Safety};
+use foldhash::HashMap;
+use itertools::Itertools;
+
+pub use all::Fixed;
+
+use crate::{Diagnostic, Snapshot, TextEdit};
+
+/// A fix, ready to apply.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Action {
+    pub title: String,
+    pub safety: Safety,
+    /// In order, and without overlap.
+    pub edits: Vec<TextEdit>,
+}
+
+/// Changes to one function, each of which is safe to make in the text.
+#[derive(Clone, Debug, Default)]
+struct Plan {
+    function: Option<usize>,
+    edits: Vec<Edit>,
+    at_calls: Vec<AtCall>,
+}
+
+/// An instruction to insert before a macro's call.
+#[derive(Clone, Debug)]
+struct AtCall {
+    call: Origin,
+    /// The first statement that the call gives.
+    first: usize,
+    instruction: Arc<Instruction>,
+}
+
+/// Spells the fixes of one snapshot, on demand.
+pub struct Speller<'a> {
+    snapshot: &'a Snapshot,
+    editable: Vec<FileId>,
+    distances: OnceCell<Vec<Vec<offsets::Distance>>>,
+    has_altmacro: OnceCell<bool>,
+    wait_styles: RefCell<HashMap<Opcode, style::WaitStyle>>,
+}
+
+impl<'a> Speller<'a> {
+    /// A fix that would change any other file is withheld.
+    pub fn new(snapshot: &'a Snapshot, editable: Vec<FileId>) -> Self {
+        Self {
+            snapshot,
+            editable,
+            distances: OnceCell::new(),
+            has_altmacro: OnceCell::new(),
+            wait_styles: RefCell::default(),
+        }
+    }
+
+    /// The fixes of a diagnostic that can be made safely, best first.
+    pub fn actions(&self, diagnostic: &Diagnostic) -> Vec<Action> {
+        self.plans(diagnostic).filter_map(|(fix, plan)| self.action(fix, plan)).collect()
+    }
+
+    /// What the best fix does, without the cost of its edits.
+    pub fn best_title(&self, diagnostic: &Diagnostic) -> Option<(String, Safety)> {
+        let (fix, plan) = self.plans(diagnostic).next()?;
+        Some((self.title(fix, &plan), fix.safety))
+    }
+
+    /// Spells a change that no diagnostic asks for.
+    pub fn rewrite(&self, function: usize, fix: &Fix) -> Option<Action> {
+        self.action(fix, self.plan_rewrite(function, fix)?)
+    }
+
+    fn action(&self, fix: &Fix, plan: Plan) -> Option<Action> {
+        let title = self.title(fix, &plan);
+        let edits = self.spell([plan]).filter(|edits| !edits.is_empty())?;
+        Some(Action { title, safety: fix.safety, edits })
+    }
+
+    /// The text edits that carry out all of these plans together.
+    fn spell(&self, plans: impl IntoIterator<Item = Plan>) -> Option<Vec<TextEdit>> {
+        let mut joined = BTreeMap::<_, Plan>::new();
+        for plan in plans {
+            let whole = joined.entry(plan.function).or_default();
+            whole.function = plan.function;
+            whole.edits.extend(plan.edits);
+            whole.at_calls.extend(plan.at_calls);
+        }
+        let (mut edits, mut growth) = (Vec::new(), Vec::new());
+        for mut plan in joined.into_values() {
+            self.keep_clauses(&mut plan)?;
+            edits.extend(self.lay_out(&plan));
+            growth.extend(self.growth(&plan));
+        }
+        edits.extend(self.corrections(growth)?);
+        edits.sort_by_key(|edit| (edit.file, edit.start, edit.end));
+        let apart = |(a, b): (&TextEdit, &TextEdit)| a.file != b.file || a.end <= b.start;
+        edits.iter().tuple_windows().all(apart).then_some(edits)
+    }
+
+    fn function(&self, plan: &Plan) -> Option<&'a Function> {
+        Some(&self.snapshot.functions()[plan.function?])
+    }
+
+    /// The text at `at`.
+    fn written(&self, at: Origin) -> String {
+        let span = at.span.start as usize..at.span.end as usize;
+        self.snapshot.line(at).get(span).unwrap_or("").to_owned()
+    }
+}
+
+/// The statement whose line an edit changes or adjoins.
+fn subject(edit: &Edit) -> Option<usize> {
+    match *edit {
+        Edit::InsertBefore { at, .. }
+        | Edit::InsertAfter { at, .. }
+        | Edit::Replace { at, .. }
+        | Edit::SetOperand { at, .. }
+        | Edit::Delete { at }
+        | Edit::Absorb { at, .. }
+        | Edit::Move { at, .. } => Some(at),
+        Edit::Text { .. } => None,
+    }
+}
+
+fn inserted(edit: &Edit) -> Option<&Arc<Instruction>> {
+    match edit {
+        Edit::InsertBefore { instruction, .. } | Edit::InsertAfter { instruction, .. } => {
+            Some(instruction)
+        }
+        _ => None,
+    }
+}
+
+/// What an edit makes of a statement that it changes in place.
+fn changed(function: &Function, edit: &Edit) -> Option<Arc<Instruction>> {
+    match edit {
+        Edit::Replace { instruction, .. } => Some(instruction.clone()),
+        Edit::SetOperand { at, role, value } => {
+            Some(function.instruction(*at).with_value(*role, *value).into())
+        }
+        _ => None,
+    }
+}
+
+fn is_nop(instruction: &Instruction) -> bool {
+    instruction.kind() == Kind::Nop
+}
+
+fn is_wait(instruction: &Instruction) -> bool {
+    matches!(instruction.kind(), Kind::Wait(_))
+}
+
+/// The count of a nop, a wait or a clause.
+fn count(instruction: &Instruction) -> Option<&amdgpu_program::Operand> {
+    instruction.operands().iter().rfind(|operand| operand.immediate().is_some())
+}

@@ -1,0 +1,236 @@
+//! Distances that the text states as numbers: branch offsets, and the addends of relocations after
+//! `s_getpc_b64`. A fix that adds or removes bytes within one corrects it, or is withheld.
+
+use std::ops::Range;
+
+use amdgpu_isa::{Class, Kind};
+use amdgpu_program::{Edit, Function, Instruction, Language, Marks, Origin, Span, Value};
+
+use super::style::format_like;
+use super::{Plan, Speller, changed, subject};
+use crate::text::{TextEdit, parse_integer};
+
+/// How many statements after `s_getpc_b64` are searched for the arithmetic on its result.
+const ADDRESS_ARITHMETIC: usize = 12;
+
+/// Position `2 * n` lies between statement `n` and its label. Position `2 * n + 1` is in or just after it.
+type Position = usize;
+
+/// Bytes added, or if negative removed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Growth {
+    function: usize,
+    position: Position,
+    bytes: i64,
+}
+
+pub struct Distance {
+    spans: Range<Position>,
+    /// `None` where the text cannot be corrected.
+    number: Option<Number>,
+}
+
+struct Number {
+    at: Origin,
+    value: i64,
+    unit: Unit,
+}
+
+enum Unit {
+    /// In words.
+    Branch { backward: bool },
+    /// In bytes. The span is empty where no addend is written.
+    Addend,
+}
+
+impl Speller<'_> {
+    fn distances(&self) -> &[Vec<Distance>] {
+        self.distances.get_or_init(|| {
+            let of = |function| self.branches(function).chain(self.addresses(function)).collect();
+            self.snapshot.functions().iter().map(of).collect()
+        })
+    }
+
+    pub(super) fn has_distances(&self) -> bool {
+        self.distances().iter().any(|distances| !distances.is_empty())
+    }
+
+    fn branches(&self, function: &Function) -> impl Iterator<Item = Distance> {
+        let blocks = function.flow.blocks();
+        let in_assembly = blocks.iter().filter(|_| function.language == Language::Assembly);
+        in_assembly.filter_map(|block| {
+            let at = block.statements.clone().last()?;
+            let branch = function.instruction(at);
+            if !branch.is(Class::BRANCH) || branch.is(Class::INDIRECT_BRANCH) {
+                return None;
+            }
+            let operand = branch.operands().iter().find(|operand| operand.immediate().is_some())?;
+            let words = i64::from(operand.immediate()? as i16);
+            let target = 2 * blocks[*block.successors.first()?].statements.start;
+            let backward = words < 0;
+            let spans = if backward { target..2 * at + 1 } else { 2 * at + 1..target };
+            let number = self.piece(function, at, operand.span);
+            let number = number.filter(|&at| parse_integer(&self.written(at)).is_some());
+            let unit = Unit::Branch { backward };
+            Some(Distance { spans, number: number.map(|at| Number { at, value: words, unit }) })
+        })
+    }
+
+    fn addresses(&self, function: &Function) -> Vec<Distance> {
+        let mut distances = Vec::new();
+        let reads = |at: &usize| function.instruction(*at).kind() == Kind::GetPc;
+        for start in (0..function.statements.len()).filter(reads) {
+            let mut is_symbolic = false;
+            let following = (start + 1..function.statements.len()).take(ADDRESS_ARITHMETIC);
+            for at in following.take_while(|at| !reads(at)) {
+                let instruction = function.instruction(at);
+                if instruction.is(Class::BRANCH | Class::CALL | Class::RETURN) {
+                    if !is_symbolic && function.statements[at].marks.contains(Marks::RESOLVED) {
+                        distances.extend(jumps(function, start, at));
+                    }
+                    break;
+                }
+                let is_symbol =
+                    instruction.operands().iter().any(|operand| operand.value == Value::Opaque);
+                if !is_symbol || !instruction.is(Class::SALU) {
+                    continue;
+                }
+                is_symbolic = true;
+                let text = self.written(function.statements[at].origin);
+                let spans = 2 * start + 1..2 * at + 1;
+                if let Some((span, value)) = addend(&text, function.language) {
+                    let number = self.piece(function, at, span);
+                    let number = number.map(|at| Number { at, value, unit: Unit::Addend });
+                    distances.push(Distance { spans, number });
+                } else if function.language == Language::Assembly && !text.contains(['-', '@']) {
+                    // A bare label is relative to its own place. The assembler works out a difference itself.
+                    distances.push(Distance { spans, number: None });
+                }
+            }
+        }
+        distances
+    }
+
+    /// A piece of a statement that can be changed without changing any other statement.
+    fn piece(&self, function: &Function, at: usize, span: Span) -> Option<Origin> {
+        let origin = function.statements[at].origin;
+        let span =
+            Span { start: origin.span.start + span.start, end: origin.span.start + span.end };
+        let is_alone = self.snapshot.copies_of(origin).len() <= 1;
+        (is_alone && self.can_rewrite(function, at)).then_some(Origin { span, ..origin })
+    }
+
+    /// Where the plan adds or removes bytes, in every expansion of the lines that it changes.
+    pub(super) fn growth(&self, plan: &Plan) -> Vec<Growth> {
+        let (Some(index), Some(function)) = (plan.function, self.function(plan)) else {
+            return Vec::new();
+        };
+        let mut growth = Vec::new();
+        let mut grow = |at: usize, after: bool, bytes: i64| {
+            let copies = self.snapshot.copies_of(function.statements[at].origin);
+            let only = [(index, at)];
+            for &(function, at) in if copies.len() > 1 { copies } else { &only } {
+                growth.push(Growth { function, position: 2 * at + usize::from(after), bytes });
+            }
+        };
+        let size = |instruction: &Instruction| i64::from(instruction.size());
+        for edit in &plan.edits {
+            let Some(at) = subject(edit) else { continue };
+            let old = size(function.instruction(at));
+            match edit {
+                Edit::InsertBefore { instruction, .. } => grow(at, false, size(instruction)),
+                Edit::InsertAfter { instruction, .. } => grow(at, true, size(instruction)),
+                Edit::Delete { .. } | Edit::Absorb { .. } => grow(at, true, -old),
+                _ => grow(at, true, changed(function, edit).map_or(0, |new| size(&new) - old)),
+            }
+            if let Edit::Move { before, .. } = *edit {
+                let end = function.flow.blocks()[function.flow.block_of(at)].statements.end;
+                grow(at, true, -old);
+                grow(before.min(end - 1), before == end, old);
+            }
+        }
+        growth.extend(plan.at_calls.iter().map(|call| Growth {
+            function: index,
+            position: 2 * call.first,
+            bytes: size(&call.instruction),
+        }));
+        growth.retain(|growth| growth.bytes != 0);
+        growth
+    }
+
+    pub(super) fn can_correct(&self, plan: &Plan) -> bool {
+        let is_free = |growth: &Growth| {
+            let mut distances = self.distances()[growth.function].iter();
+            distances.all(|distance| {
+                distance.number.is_some() || !distance.spans.contains(&growth.position)
+            })
+        };
+        self.growth(plan).iter().all(is_free) && self.keep_clauses(&mut plan.clone()).is_some()
+    }
+
+    /// `None` if a distance cannot be corrected.
+    pub(super) fn corrections(&self, mut growth: Vec<Growth>) -> Option<Vec<TextEdit>> {
+        growth.sort_unstable();
+        let mut edits = Vec::new();
+        for within in growth.chunk_by(|a, b| a.function == b.function) {
+            for distance in &self.distances()[within[0].function] {
+                let index = |position| within.partition_point(|growth| growth.position < position);
+                let crossed = within.get(index(distance.spans.start)..index(distance.spans.end));
+                let bytes: i64 = crossed.into_iter().flatten().map(|growth| growth.bytes).sum();
+                if bytes != 0 {
+                    let number = distance.number.as_ref()?;
+                    edits.push(TextEdit::replace(number.at, self.corrected(number, bytes)?));
+                }
+            }
+        }
+        Some(edits)
+    }
+
+    fn corrected(&self, number: &Number, bytes: i64) -> Option<String> {
+        let old = self.written(number.at);
+        let Unit::Branch { backward } = number.unit else {
+            let gap =
+                if self.snapshot.language == Language::Mir || old.contains(' ') { " " } else { "" };
+            let value = number.value + bytes;
+            return Some(format!("{gap}{}{gap}{}", if value < 0 { '-' } else { '+' }, value.abs()));
+        };
+        let words = i16::try_from(number.value + if backward { -bytes } else { bytes } / 4).ok()?;
+        let is_signed = old.starts_with('-');
+        Some(format_like(&old, if is_signed { words.into() } else { (words as u16).into() }))
+    }
+}
+
+/// The code between `s_getpc_b64` and where a jump by a plain number of bytes lands.
+fn jumps(function: &Function, start: usize, jump: usize) -> impl Iterator<Item = Distance> {
+    let blocks = function.flow.blocks();
+    blocks[function.flow.block_of(jump)].successors.iter().map(move |&target| {
+        let (from, to) = (2 * start + 1, 2 * blocks[target].statements.start);
+        Distance { spans: from.min(to)..from.max(to), number: None }
+    })
+}
+
+/// The `+4` of `f@rel32@lo+4`, or of MIR's `target-flags(amdgpu-rel32-lo) @f + 4`, and its value.
+fn addend(text: &str, language: Language) -> Option<(Span, i64)> {
+    let is_name = |c: char| c.is_alphanumeric() || "@_.$&\"".contains(c);
+    let symbol = match language {
+        Language::Assembly => ["@rel", "@gotpcrel"].iter().find_map(|kind| text.find(kind))?,
+        Language::Mir => {
+            let flag =
+                ["(amdgpu-rel", "(amdgpu-gotprel"].iter().find_map(|kind| text.find(kind))?;
+            flag + text[flag..].find(") ")? + 2
+        }
+    };
+    let after_symbol = text[symbol..].trim_start_matches(is_name);
+    let offset = |rest: &str| (text.len() - rest.len()) as u32;
+    let start = offset(after_symbol);
+    let Some(number) = after_symbol.trim_start().strip_prefix(['+', '-']).map(str::trim_start)
+    else {
+        return Some((Span { start, end: start }, 0));
+    };
+    let rest = number.trim_start_matches(is_name);
+    let sign = if after_symbol.trim_start().starts_with('-') { -1 } else { 1 };
+    Some(match parse_integer(&number[..number.len() - rest.len()]) {
+        Some(value) => (Span { start, end: offset(rest) }, sign * value),
+        None => (Span { start, end: start }, 0),
+    })
+}

@@ -1,0 +1,186 @@
+//! Checks one document again and again, keeping the caches of the front end and the analyses.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use amdgpu_isa::Target;
+use amdgpu_lower::{Files, Lowered, Options, SourceFile, asm, mir};
+use amdgpu_program::{Cancel, Cancelled, FileId, Finding, Language, Origin, Selection, Span};
+use ropey::Rope;
+
+use crate::analyses::{self, Problems};
+use crate::comments::Comments;
+use crate::diagnostic::{self, Found};
+use crate::{Hints, Settings, Snapshot, TargetSource, registry, text};
+
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub text: &'a Rope,
+    pub language: Language,
+    pub path: Option<&'a Path>,
+    pub settings: &'a Settings,
+    pub files: &'a dyn Files,
+}
+
+impl Input<'_> {
+    /// The largest text that is read.
+    pub const MAX_BYTES: usize = 256 << 20;
+}
+
+#[derive(Default)]
+pub struct Session {
+    assembly: asm::Frontend,
+    mir: mir::Frontend,
+    problems: Problems,
+    hints: Hints,
+}
+
+impl Session {
+    /// Lowers and analyses, and adds the `perf` hints that the settings select by name.
+    pub fn check(&mut self, input: Input, cancel: &Cancel) -> Result<Snapshot, Cancelled> {
+        let lowered = self.lower(input, cancel)?;
+        let mut snapshot = self.analyse(&lowered, cancel)?;
+        let names_hints =
+            |prefix: &String| prefix.starts_with("perf") || "perf".starts_with(prefix);
+        if input.settings.select.iter().any(names_hints) {
+            let hints = self.hints.find(&snapshot, cancel)?;
+            snapshot.diagnostics.extend(hints);
+            diagnostic::sort(&mut snapshot.diagnostics);
+        }
+        Ok(snapshot)
+    }
+
+    /// A snapshot without diagnostics.
+    pub fn lower(&mut self, input: Input, cancel: &Cancel) -> Result<Snapshot, Cancelled> {
+        let Input { text, language, path, settings, .. } = input;
+        let mut comments = Comments::default();
+        comments.read(FileId::ROOT, text);
+        let options = Options {
+            path: path.map(Path::to_owned),
+            target: settings.target.or(comments.target),
+            fallback_target: settings.default_target.or_else(|| target_in_path(path?)),
+            wave_size: settings.wave_size.or(comments.wave_size),
+            include_paths: settings.include_paths.clone(),
+            symbols: settings.defsym.clone().into_iter().collect(),
+        };
+        let mut lowered = self.run_frontend(input, &options, cancel)?;
+        if lowered.files.is_empty() {
+            lowered.files.push(SourceFile { path: options.path, text: text.clone() });
+        }
+        let target_source = lowered.target.map(|_| match lowered.target_is_fallback {
+            _ if settings.target.is_some() => TargetSource::Setting,
+            _ if comments.target.is_some() => TargetSource::Comment,
+            false => TargetSource::File,
+            true if settings.default_target.is_some() => TargetSource::Default,
+            true => TargetSource::Path,
+        });
+        for (file, source) in (0..).map(FileId).zip(&lowered.files).skip(1) {
+            comments.read(file, &source.text);
+        }
+        Ok(Snapshot {
+            language,
+            selection: selection(settings, language, &lowered),
+            lowered: Arc::new(lowered),
+            target_source,
+            diagnostics: Vec::new(),
+            settings: settings.clone(),
+            comments,
+            copies: Arc::default(),
+        })
+    }
+
+    fn run_frontend(
+        &mut self,
+        Input { text, language, files, .. }: Input,
+        options: &Options,
+        cancel: &Cancel,
+    ) -> Result<Lowered, Cancelled> {
+        let lowered = match language {
+            _ if text.len_bytes() > Input::MAX_BYTES => {
+                let message = format!("the text is over {} MiB", Input::MAX_BYTES >> 20);
+                Err(Finding::new(&registry::NOT_CHECKED, Origin::default(), message).into())
+            }
+            Language::Assembly => analyses::contain("this file", &mut self.assembly, |frontend| {
+                frontend.lower(text, options, files, cancel)
+            }),
+            Language::Mir => analyses::contain("this file", &mut self.mir, |frontend| {
+                frontend.lower(text, options, files, cancel)
+            }),
+        };
+        lowered.unwrap_or_else(|why| Ok(Lowered { findings: vec![*why], ..Lowered::default() }))
+    }
+
+    /// The same snapshot with its errors and warnings.
+    pub fn analyse(&mut self, snapshot: &Snapshot, cancel: &Cancel) -> Result<Snapshot, Cancelled> {
+        let early = snapshot.lowered.findings.iter().chain(&snapshot.comments.errors).cloned();
+        let mut found: Vec<Found> =
+            early.chain(target_note(snapshot)).map(|finding| (None, finding)).collect();
+        found.extend(self.problems.find(snapshot, cancel)?);
+        let (mut diagnostics, used) = diagnostic::report(snapshot, found);
+        diagnostics.extend(diagnostic::report(snapshot, unused_silencers(snapshot, &used)).0);
+        diagnostic::sort(&mut diagnostics);
+        Ok(Snapshot { diagnostics, ..snapshot.clone() })
+    }
+}
+
+fn selection(settings: &Settings, language: Language, lowered: &Lowered) -> Selection {
+    let mut select = settings.select.clone();
+    if select.is_empty() && !lowered.run_families.is_empty() {
+        // A test of one pass leaves out what the others add. What cannot be read still matters.
+        let families = lowered.run_families.iter().chain(&["syntax", "coverage"]);
+        select.extend(families.map(|family| family.to_string()));
+    }
+    let strict = settings.strict.unwrap_or(language == Language::Mir);
+    Selection { select, ignore: settings.ignore.clone(), strict }
+}
+
+/// The processor name that is nearest the end of the path.
+fn target_in_path(path: &Path) -> Option<Target> {
+    let path = std::path::absolute(path).ok()?.to_string_lossy().to_ascii_lowercase();
+    path.rmatch_indices("gfx").find_map(|(start, _)| {
+        let name = path[start..].split(|c: char| !c.is_ascii_alphanumeric()).next()?;
+        name.parse().ok()
+    })
+}
+
+fn target_note(snapshot: &Snapshot) -> Option<Finding> {
+    let text = &snapshot.file(FileId::ROOT).text;
+    let whole_first_line = || {
+        let span = Span { start: 0, end: text::line(text, 0).len() as u32 };
+        Origin { span, ..Origin::default() }
+    };
+    if let Some(target) = snapshot.lowered.target {
+        return (snapshot.target_source == Some(TargetSource::Path)).then(|| {
+            let message = format!("checked as {}, which the path names", target.processor.name());
+            Finding::new(&registry::ASSUMED_TARGET, whole_first_line(), message)
+        });
+    }
+    let findings = &snapshot.lowered.findings;
+    if findings.iter().any(|finding| finding.rule.code == registry::NOT_CHECKED.code)
+        || text.chars().all(char::is_whitespace)
+    {
+        return None;
+    }
+    let opener = if snapshot.language == Language::Mir { '#' } else { ';' };
+    let message = format!(
+        "no target is known, so this file was not checked; add `{opener} amdgpu-analyzer: \
+         target=gfx942`, pass `--target`, or set `default-target` in amdgpu-analyzer.toml"
+    );
+    Some(Finding::new(&registry::NO_TARGET, whole_first_line(), message))
+}
+
+fn unused_silencers(snapshot: &Snapshot, used: &[bool]) -> Vec<Found> {
+    // Another includer may need an include's silencer, and hints are not always looked for.
+    let was_looked_for = |prefix: &str| {
+        let mut rules = registry::rules().filter(|rule| rule.code.starts_with(prefix));
+        rules.all(|rule| snapshot.selection.includes(rule) && registry::family(rule) != "perf")
+    };
+    let silencers = snapshot.comments.silencers.iter().zip(used);
+    silencers
+        .filter(|(silencer, used)| !**used && silencer.at.file == FileId::ROOT)
+        .filter(|(silencer, _)| {
+            snapshot.lowered.target.is_some() && was_looked_for(&silencer.prefix)
+        })
+        .map(|(silencer, _)| (None, silencer.unused()))
+        .collect()
+}

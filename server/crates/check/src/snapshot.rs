@@ -1,0 +1,90 @@
+//! What is known about one version of a document.
+
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use amdgpu_lower::{Lowered, SourceFile};
+use amdgpu_program::{Expansion, FileId, Function, Language, Origin, Selection};
+use foldhash::HashMap;
+
+use crate::comments::Comments;
+use crate::{Diagnostic, Settings, text};
+
+/// Where the target came from, strongest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TargetSource {
+    /// `--target`, or the `target` setting.
+    Setting,
+    Comment,
+    File,
+    /// The `default-target` setting.
+    Default,
+    Path,
+}
+
+/// A function and one of its statements.
+pub(crate) type Place = (usize, usize);
+
+type Copies = HashMap<(FileId, u32), Vec<Place>>;
+
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub language: Language,
+    pub lowered: Arc<Lowered>,
+    pub selection: Selection,
+    pub target_source: Option<TargetSource>,
+    /// In source order. Empty until [`crate::Session::analyse`] has run.
+    pub diagnostics: Vec<Diagnostic>,
+    pub(crate) settings: Settings,
+    pub(crate) comments: Comments,
+    pub(crate) copies: Arc<OnceLock<Copies>>,
+}
+
+impl Snapshot {
+    pub fn functions(&self) -> &[Function] {
+        &self.lowered.program.functions
+    }
+
+    pub fn file(&self, file: FileId) -> &SourceFile {
+        &self.lowered.files[file.0 as usize]
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
+        (0..).map(FileId).zip(&self.lowered.files)
+    }
+
+    /// The line that holds `at`, without its ending.
+    pub fn line(&self, at: Origin) -> Cow<'_, str> {
+        text::line(&self.file(at.file).text, at.line)
+    }
+
+    /// The expansions that led to `at`, innermost first.
+    pub fn expansions(&self, at: Origin) -> impl Iterator<Item = &Expansion> {
+        let around = |at: Origin| self.lowered.program.expansions.get(at.expansion?.index());
+        std::iter::successors(around(at), move |inner| around(inner.call))
+    }
+
+    /// `at`, then each call that led to it.
+    pub fn chain(&self, at: Origin) -> impl Iterator<Item = Origin> {
+        std::iter::once(at).chain(self.expansions(at).map(|expansion| expansion.call))
+    }
+
+    /// Every statement that this line of a macro, repeat or include gave. Empty for any other line.
+    pub(crate) fn copies_of(&self, at: Origin) -> &[Place] {
+        if at.expansion.is_none() {
+            return &[];
+        }
+        let copies = self.copies.get_or_init(|| {
+            let mut copies = Copies::default();
+            for (index, function) in self.functions().iter().enumerate() {
+                let origins = function.statements.iter().map(|statement| statement.origin);
+                for (statement, at) in origins.enumerate().filter(|(_, at)| at.expansion.is_some())
+                {
+                    copies.entry((at.file, at.line)).or_default().push((index, statement));
+                }
+            }
+            copies
+        });
+        copies.get(&(at.file, at.line)).map_or(&[], Vec::as_slice)
+    }
+}
