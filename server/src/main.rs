@@ -1,6 +1,7 @@
 //! A language server and checker for AMDGPU assembly and LLVM MIR.
 
 mod cli;
+mod lsp;
 mod workspace;
 
 /// Macros and expressions nest, within limits, on the stack of the thread that checks them.

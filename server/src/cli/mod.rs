@@ -24,6 +24,12 @@ const EXIT_STATUS: &str =
 
 #[derive(Subcommand)]
 enum Command {
+    /// Serve an editor over the Language Server Protocol, on standard input and output.
+    Server {
+        /// Some clients pass this. There is no other transport.
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Check files and folders, and fix what is found.
     #[command(after_help = EXIT_STATUS)]
     Check(check::Arguments),
@@ -43,11 +49,17 @@ enum Status {
 
 pub fn run() -> ExitCode {
     let status = match Arguments::parse().command {
+        Command::Server { .. } => serve(),
         Command::Check(arguments) => check::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => completions(shell),
     };
     ExitCode::from(status.unwrap_or_else(|error| complain(&error)) as u8)
+}
+
+/// The protocol wants status 1 from a server that was not shut down first.
+fn serve() -> Result<Status> {
+    Ok(if crate::lsp::serve()? { Status::Clean } else { Status::Findings })
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<Status> {

@@ -56,8 +56,7 @@ pub(crate) fn report(snapshot: &Snapshot, mut found: Vec<Found>) -> (Vec<Diagnos
 
 fn is_selected(snapshot: &Snapshot, rule: &'static Rule) -> bool {
     // Silence must mean checked, so `select` cannot hide that a file was not.
-    let unchecked = [&registry::NO_TARGET, &registry::NOT_CHECKED];
-    if unchecked.iter().any(|other| other.code == rule.code) {
+    if registry::means_unchecked(rule) {
         return !snapshot.selection.ignore.iter().any(|prefix| rule.code.starts_with(prefix));
     }
     snapshot.selection.includes(rule)

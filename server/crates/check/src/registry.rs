@@ -26,6 +26,11 @@ pub fn family(rule: &Rule) -> &'static str {
     rule.code.split_once('/').map_or(rule.code, |(family, _)| family)
 }
 
+/// Whether the rule says that a whole file, or a whole analysis of it, was skipped.
+pub fn means_unchecked(rule: &Rule) -> bool {
+    [NO_TARGET.code, NOT_CHECKED.code].contains(&rule.code)
+}
+
 /// The first sentence of the explanation, on one line.
 pub fn summary(rule: &Rule) -> String {
     let mut words = rule.explanation.split_whitespace();

@@ -35,7 +35,7 @@ pub struct Snapshot {
     pub target_source: Option<TargetSource>,
     /// In source order. Empty until [`crate::Session::analyse`] has run.
     pub diagnostics: Vec<Diagnostic>,
-    pub(crate) settings: Settings,
+    pub settings: Settings,
     pub(crate) comments: Comments,
     pub(crate) copies: Arc<OnceLock<Copies>>,
 }

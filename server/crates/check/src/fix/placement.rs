@@ -213,9 +213,11 @@ impl Speller<'_> {
             let mut files = self.snapshot.files();
             files.any(|(_, file)| !text::lines_containing(&file.text, ".altmacro").is_empty())
         };
-        at.expansion.is_none()
-            || !self.snapshot.line(at).contains('\\')
-                && !(self.is_in_macro(at) && *self.has_altmacro.get_or_init(has_altmacro))
+        let may_hold_argument = || {
+            self.snapshot.line(at).contains('\\')
+                || self.is_in_macro(at) && *self.has_altmacro.get_or_init(has_altmacro)
+        };
+        at.expansion.is_none() || !may_hold_argument()
     }
 
     fn is_in_macro(&self, at: Origin) -> bool {

@@ -1,0 +1,43 @@
+//! The language server.
+//!
+//! `protocol` receives messages and `server` holds the open documents. Each document has a `worker`
+//! that checks its newest text, and requests answer from a `view` of what the worker last finished.
+
+mod actions;
+mod capabilities;
+mod diagnostics;
+mod document;
+mod includes;
+mod positions;
+mod protocol;
+mod server;
+mod settings;
+mod transport;
+mod view;
+mod worker;
+
+use std::sync::atomic::Ordering;
+
+use anyhow::Result;
+use tower_lsp_server::LspService;
+
+use protocol::Backend;
+
+/// Requests that wait for an analysis must never fill the slots that edits need.
+const CONCURRENT_MESSAGES: usize = 4096;
+
+/// Serves on standard input and output. Returns whether the client asked to shut down before it left.
+pub fn serve() -> Result<bool> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .thread_stack_size(crate::STACK_BYTES)
+        .build()?;
+    let (service, socket) =
+        LspService::build(Backend::new).custom_method(transport::REJECT, Backend::reject).finish();
+    let server = service.inner().server.clone();
+    let input = transport::input(runtime.handle().clone());
+    let connection = tower_lsp_server::Server::new(input, tokio::io::stdout(), socket);
+    runtime.block_on(connection.concurrency_level(CONCURRENT_MESSAGES).serve(service));
+    runtime.shutdown_background();
+    Ok(server.is_shut_down.load(Ordering::Relaxed))
+}

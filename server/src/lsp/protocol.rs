@@ -1,0 +1,136 @@
+//! Receives each message of the protocol, and hands it on.
+//!
+//! A notification changes the state before its first `.await`, which keeps edits in order.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use serde_json::json;
+use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp_server::ls_types::*;
+use tower_lsp_server::{Client, LanguageServer};
+
+use super::capabilities::{self, Editor};
+use super::server::Server;
+use super::settings::SECTION;
+use super::view::Freshness;
+use super::{actions, transport};
+use crate::workspace::configuration;
+
+pub struct Backend {
+    pub server: Arc<Server>,
+}
+
+impl Backend {
+    pub fn new(client: Client) -> Self {
+        Self { server: Arc::new(Server::new(client)) }
+    }
+
+    /// Answers for a message that [`transport`] turned away.
+    pub async fn reject(&self, [code]: [i64; 1]) -> Result<()> {
+        Err(Error::new(ErrorCode::from(code)))
+    }
+}
+
+/// What the server asks to be told of, for each capability that allows it.
+fn registrations(editor: &Editor) -> Vec<Registration> {
+    let globs =
+        [format!("**/{}", configuration::FILE_NAME), "**/*.{s,S,asm,gcn,amdgcn,inc,h}".into()];
+    let watchers = globs.map(|glob| json!({ "globPattern": glob }));
+    let wishes = [
+        ("workspace/didChangeWatchedFiles", Some(json!({ "watchers": watchers }))),
+        ("workspace/didChangeConfiguration", Some(json!({ "section": SECTION }))),
+    ];
+    let allowed = wishes
+        .into_iter()
+        .filter(|(method, _)| editor.supports(&format!("/{method}/dynamicRegistration")));
+    allowed
+        .map(|(method, register_options)| Registration {
+            id: method.into(),
+            method: method.into(),
+            register_options,
+        })
+        .collect()
+}
+
+impl LanguageServer for Backend {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let editor = self.server.editor.get_or_init(|| Editor::new(&params).into());
+        params.process_id.into_iter().for_each(transport::exit_with);
+        self.server.configure(params.initialization_options.unwrap_or_default());
+        let (name, version) =
+            (env!("CARGO_PKG_NAME").into(), Some(env!("CARGO_PKG_VERSION").into()));
+        Ok(InitializeResult {
+            capabilities: capabilities::offer(editor),
+            server_info: Some(ServerInfo { name, version }),
+            offset_encoding: None,
+        })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        // A client that never answers must not keep the server from exiting.
+        let server = self.server.clone();
+        tokio::spawn(async move {
+            server.reconfigure(None).await;
+            let registrations = registrations(server.editor());
+            if !registrations.is_empty() {
+                let _ = server.client.register_capability(registrations).await;
+            }
+        });
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        self.server.is_shut_down.store(true, Ordering::Relaxed);
+        self.server.state().documents.clear();
+        Ok(())
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        self.server.open(&params.text_document);
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        self.server.change(&params);
+    }
+
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        self.server.save(&params.text_document.uri);
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.server.close(&params.text_document.uri);
+        self.server.client.publish_diagnostics(params.text_document.uri, Vec::new(), None).await;
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        let (server, section) = (self.server.clone(), params.settings.get(SECTION).cloned());
+        if !server.editor().supports("/workspace/configuration") {
+            return server.reconfigure(section).await;
+        }
+        tokio::spawn(async move { server.reconfigure(section).await });
+    }
+
+    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
+        params.changes.iter().for_each(|change| self.server.changed_on_disk(&change.uri));
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let uri = params.text_document.uri.clone();
+        let offer = move |view: &_| {
+            Some(actions::offer(view, &params).into_iter().map(Into::into).collect())
+        };
+        self.server.answer(&uri, Freshness::Checked, offer).await
+    }
+
+    async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
+        let Some(data) = action.data.clone() else { return Ok(action) };
+        let deferred: actions::Deferred = serde_json::from_value(data)
+            .map_err(|error| Error::invalid_params(error.to_string()))?;
+        let uri = deferred.uri.clone();
+        let resolve = move |view: &_| actions::resolve(view, action, &deferred);
+        self.server
+            .answer(&uri, Freshness::Checked, resolve)
+            .await?
+            .ok_or_else(Error::content_modified)
+    }
+}
