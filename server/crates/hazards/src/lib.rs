@@ -1,24 +1,42 @@
 //! Finds the dependencies that the hardware leaves to software: missing wait states and counter waits.
+//!
+//! A `machine` steps through straight-line code. It keeps the open `windows` of hazards, the operations in flight on the
+//! `counters`, and the current replay `clause`; each makes a `demand` of an instruction that comes too soon. `flow` carries
+//! that state along the control flow, and `report` turns what is left into findings.
 
-use amdgpu_program::{Cancel, Cancelled, Finding, Function, Program, Rule, Selection};
+mod checker;
+mod clause;
+mod counters;
+mod demand;
+mod expert;
+mod flow;
+mod guards;
+mod inspector;
+mod machine;
+mod model;
+mod op;
+mod prover;
+mod remedy;
+mod report;
+mod standalone;
+mod trial;
+mod windows;
+
+use amdgpu_program::Rule;
+
+pub use checker::{Checker, is_reported_once};
+pub use expert::{can_enable_expert_mode, enable_expert_mode};
+pub use inspector::{InFlight, Inspector, Obligation, Protected, Requirement, counters_raised};
+pub use prover::Prover;
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    std::iter::empty()
-}
-
-/// Checks one document again and again, and redoes only what an edit can affect.
-#[derive(Default)]
-pub struct Checker {}
-
-impl Checker {
-    /// The findings of each function, in order.
-    pub fn check(
-        &mut self,
-        program: &Program,
-        _selection: &Selection,
-        cancel: &Cancel,
-    ) -> Result<Vec<Vec<Finding>>, Cancelled> {
-        cancel.check()?;
-        Ok(program.functions.iter().map(|_: &Function| Vec::new()).collect())
-    }
+    let declared = counters::rules::ALL
+        .into_iter()
+        .chain(clause::RULES)
+        .chain(guards::RULES)
+        .chain(standalone::rules());
+    itertools::Itertools::unique_by(
+        windows::hazards().flat_map(windows::Hazard::rules).chain(declared),
+        |rule| rule.code,
+    )
 }

@@ -16,6 +16,9 @@ pub enum Kind {
     BarrierSignalFirst,
     BarrierLeave,
     BarrierWait,
+    BitCompare {
+        set: bool,
+    },
     BranchOnScc {
         taken_if: bool,
     },
@@ -58,6 +61,13 @@ pub enum Kind {
     ReadLane,
     ReturnFromException,
     ScalarCacheWriteBack,
+    /// An integer comparison, with the outcomes that set SCC.
+    ScalarCompare {
+        less: bool,
+        equal: bool,
+        greater: bool,
+        signed: bool,
+    },
     ScalarMove,
     ScalarMoveRelative,
     /// Answers through the scalar-memory counter without being a memory access.
@@ -92,6 +102,12 @@ impl Kind {
     /// Takes the opcode's name in MIR.
     pub fn of(name: &str) -> Self {
         use Counter::*;
+        let compare = |[less, equal, greater]: [bool; 3], signed| Self::ScalarCompare {
+            less,
+            equal,
+            greater,
+            signed,
+        };
         let single = |counter| Self::Wait(Packing::Single(counter));
         match VARIANT_SUFFIXES
             .iter()
@@ -126,6 +142,24 @@ impl Kind {
             }
             "S_BARRIER_LEAVE" => Self::BarrierLeave,
             "S_BARRIER_WAIT" => Self::BarrierWait,
+            "S_CMP_EQ_I32" | "S_CMPK_EQ_I32" => compare([false, true, false], true),
+            "S_CMP_EQ_U32" | "S_CMPK_EQ_U32" | "S_CMP_EQ_U64" => {
+                compare([false, true, false], false)
+            }
+            "S_CMP_LG_I32" | "S_CMPK_LG_I32" => compare([true, false, true], true),
+            "S_CMP_LG_U32" | "S_CMPK_LG_U32" | "S_CMP_LG_U64" => {
+                compare([true, false, true], false)
+            }
+            "S_CMP_LT_I32" | "S_CMPK_LT_I32" => compare([true, false, false], true),
+            "S_CMP_LT_U32" | "S_CMPK_LT_U32" => compare([true, false, false], false),
+            "S_CMP_LE_I32" | "S_CMPK_LE_I32" => compare([true, true, false], true),
+            "S_CMP_LE_U32" | "S_CMPK_LE_U32" => compare([true, true, false], false),
+            "S_CMP_GT_I32" | "S_CMPK_GT_I32" => compare([false, false, true], true),
+            "S_CMP_GT_U32" | "S_CMPK_GT_U32" => compare([false, false, true], false),
+            "S_CMP_GE_I32" | "S_CMPK_GE_I32" => compare([false, true, true], true),
+            "S_CMP_GE_U32" | "S_CMPK_GE_U32" => compare([false, true, true], false),
+            "S_BITCMP0_B32" | "S_BITCMP0_B64" => Self::BitCompare { set: false },
+            "S_BITCMP1_B32" | "S_BITCMP1_B64" => Self::BitCompare { set: true },
             "S_CBRANCH_SCC0" => Self::BranchOnScc { taken_if: false },
             "S_CBRANCH_SCC1" => Self::BranchOnScc { taken_if: true },
             "S_CBRANCH_VCCZ" | "S_CBRANCH_VCCNZ" => Self::BranchOnVcc,

@@ -1,7 +1,9 @@
 //! Opcodes, as LLVM describes them for one processor.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::quality::FixedState;
 
 use crate::table::{self, Decoded, Row, number};
 use crate::target::TargetSet;
@@ -26,6 +28,8 @@ struct Traits {
 }
 
 struct Facts {
+    /// Hashes the same in every run, unlike an address, so results that break ties by hash do too.
+    identity: u64,
     name: &'static str,
     processor: Processor,
     class: Class,
@@ -189,8 +193,10 @@ fn decode(mut row: Row, processor: Processor) -> Facts {
     let mut spellings = spellings(row.field()).peekable();
     let is_encoded = spellings.peek().is_some();
     let spelling = spellings.find(|(set, ..)| set.has(processor));
+    let name = row.key;
     Facts {
-        name: row.key,
+        identity: FixedState::default().hash_one((name, processor)),
+        name,
         processor,
         class: traits.class,
         // A DPP8 form has no pseudo, so its name ends with its family of encodings.
@@ -228,7 +234,7 @@ impl Eq for Opcode {}
 
 impl Hash for Opcode {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        std::ptr::hash(self.0, state);
+        self.0.identity.hash(state);
     }
 }
 

@@ -168,6 +168,10 @@ impl Instruction {
         self.opcode
     }
 
+    pub fn class(&self) -> Class {
+        self.class
+    }
+
     /// Whether it is in any of these classes.
     pub fn is(&self, classes: Class) -> bool {
         self.class.intersects(classes)

@@ -1,0 +1,233 @@
+//! Leaves out the paths that need one scalar condition to be both true and false.
+
+use std::ops::RangeInclusive;
+
+use amdgpu_isa::{Class, Kind, Register};
+use amdgpu_program::{Access, Function, Instruction, Marks, Value};
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use super::graph::{Edges, Graph, Segment};
+use crate::op;
+
+/// The most conditions remembered along one path, and the most copies made of one segment.
+const MOST_FACTS: usize = 4;
+const MOST_COPIES: u8 = 8;
+
+/// A scalar comparison, as the set of outcomes that set SCC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Test {
+    subject: Subject,
+    outcomes: u8,
+}
+
+/// What is compared. Tests of one subject tell about each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Subject {
+    operands: [Value; 2],
+    order: Order,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Order {
+    Signed,
+    Unsigned,
+    /// The second operand picks a bit of the first, which is "equal" when clear.
+    Bit,
+}
+
+const LESS: u8 = 1;
+const EQUAL: u8 = 2;
+const GREATER: u8 = 4;
+const ANY: u8 = LESS | EQUAL | GREATER;
+
+impl Test {
+    fn of(instruction: &Instruction) -> Option<Self> {
+        let Kind::ScalarCompare { less, equal, greater, signed } = instruction.kind() else {
+            let Kind::BitCompare { set } = instruction.kind() else { return None };
+            return Self::new(instruction, Order::Bit, if set { LESS | GREATER } else { EQUAL });
+        };
+        // Equality does not depend on the sign, so it is filed under one of the two.
+        let order = if signed && less != greater { Order::Signed } else { Order::Unsigned };
+        Self::new(
+            instruction,
+            order,
+            u8::from(less) * LESS + u8::from(equal) * EQUAL + u8::from(greater) * GREATER,
+        )
+    }
+
+    fn new(instruction: &Instruction, order: Order, outcomes: u8) -> Option<Self> {
+        let mut explicit = instruction
+            .operands()
+            .iter()
+            .filter(|operand| !operand.access.contains(Access::IMPLICIT));
+        let operands = [explicit.next()?.value, explicit.next()?.value];
+        let is_known = |value: &Value| {
+            matches!(value, Value::Immediate(_))
+                || matches!(value, Value::Register(register) if register.is_scalar())
+        };
+        operands
+            .iter()
+            .all(is_known)
+            .then_some(Self { subject: Subject { operands, order }, outcomes })
+    }
+}
+
+impl Subject {
+    fn uses(&self, written: &Written) -> bool {
+        self.operands.iter().any(|operand| matches!(operand, Value::Register(register) if bits(*register) & written != 0))
+    }
+}
+
+/// Scalar registers as bits by slot. Those past the last bit share it.
+type Written = u128;
+
+fn bits(register: Register) -> Written {
+    register.slots().fold(0, |bits, slot| bits | 1 << slot.min(127))
+}
+
+/// What a segment does to conditions.
+#[derive(Default)]
+struct Summary {
+    written: Written,
+    /// `Some` if it sets SCC, with the test if its operands are still whole at the end.
+    scc: Option<Option<Test>>,
+    /// The value of SCC on which it goes to its first successor.
+    taken_if: Option<bool>,
+}
+
+impl Summary {
+    fn of(function: &Function, segment: &Segment) -> Self {
+        let mut summary = Self::default();
+        let mut branches = 0;
+        for statement in &function.statements[segment.statements.clone()] {
+            let instruction = &statement.instruction;
+            let is_opaque = statement.marks.contains(Marks::AFTER_GAP)
+                || op::jumps_indirectly(instruction.opcode())
+                    && !statement.marks.contains(Marks::RESOLVED)
+                || instruction.kind() == Kind::ScalarMoveRelative;
+            let mut written = if is_opaque { Written::MAX } else { 0 };
+            for register in instruction.writes().filter(|register| !register.is_vector()) {
+                match register {
+                    Register::SCC => summary.scc = Some(Test::of(instruction)),
+                    _ => written |= bits(register),
+                }
+            }
+            if is_opaque || summary.scc.flatten().is_some_and(|test| test.subject.uses(&written)) {
+                summary.scc = Some(None);
+            }
+            summary.written |= written;
+            if instruction.is(Class::BRANCH) && !instruction.is(Class::BARRIER) {
+                branches += 1;
+                summary.taken_if =
+                    if let (Kind::BranchOnScc { taken_if }, 1) = (instruction.kind(), branches) {
+                        Some(taken_if)
+                    } else {
+                        None
+                    };
+            }
+        }
+        summary
+    }
+}
+
+/// What is known on a path: the test that SCC holds, and the outcomes still possible for each subject.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Knowledge {
+    scc: Option<Test>,
+    facts: SmallVec<[Test; MOST_FACTS]>,
+}
+
+impl Knowledge {
+    fn after(&self, summary: &Summary) -> Self {
+        let is_whole = |test: &Test| !test.subject.uses(&summary.written);
+        Self {
+            scc: summary.scc.unwrap_or(self.scc.filter(is_whole)),
+            facts: self.facts.iter().copied().filter(is_whole).collect(),
+        }
+    }
+
+    /// `None` if SCC cannot have this value.
+    fn given(mut self, scc: bool) -> Option<Self> {
+        let Some(Test { subject, outcomes }) = self.scc else { return Some(self) };
+        let known = self
+            .facts
+            .iter()
+            .position(|fact| fact.subject == subject)
+            .map_or(ANY, |at| self.facts.remove(at).outcomes);
+        let outcomes = known & if scc { outcomes } else { !outcomes };
+        if self.facts.len() == MOST_FACTS {
+            self.facts.remove(0);
+        }
+        self.facts.push(Test { subject, outcomes });
+        (outcomes != 0).then_some(self)
+    }
+}
+
+/// A graph with a copy of each segment for each thing that can be known there, and each copy's segment.
+/// `None` if no path can be ruled out.
+pub fn split(
+    function: &Function,
+    segments: &[Segment],
+    graph: &Graph,
+) -> Option<(Graph, Vec<u32>)> {
+    let summaries: Vec<_> = segments.iter().map(|segment| Summary::of(function, segment)).collect();
+    let spans = spans(&summaries, graph);
+    let mut nodes: Vec<(u32, Knowledge)> =
+        graph.roots().iter().map(|&root| (root, Knowledge::default())).collect();
+    let mut known: HashMap<_, _> = nodes.iter().cloned().zip(0..).collect();
+    let (mut successors, mut copies, mut is_pruned) = (Vec::new(), vec![0; segments.len()], false);
+    while let Some((segment, knowledge)) = nodes.get(successors.len()) {
+        let (summary, targets) =
+            (&summaries[*segment as usize], &graph.successors[*segment as usize]);
+        let knowledge = knowledge.after(summary);
+        let mut edges = Edges::new();
+        for (edge, &to) in targets.iter().enumerate() {
+            let along = match summary.taken_if.filter(|_| targets.len() == 2) {
+                Some(taken_if) => knowledge.clone().given(taken_if == (edge == 0)),
+                None => Some(knowledge.clone()),
+            };
+            let Some(mut along) = along else {
+                is_pruned = true;
+                continue;
+            };
+            let matters =
+                |test: &Test| spans.get(&test.subject).is_some_and(|span| span.contains(&to));
+            along.facts.retain(|fact| matters(fact));
+            along.scc =
+                along.scc.filter(|test| matters(test) && summaries[to as usize].scc.is_none());
+            if copies[to as usize] >= MOST_COPIES && !known.contains_key(&(to, along.clone())) {
+                along = Knowledge::default();
+            }
+            edges.push(*known.entry((to, along)).or_insert_with_key(|node| {
+                copies[to as usize] = copies[to as usize].saturating_add(1);
+                nodes.push(node.clone());
+                nodes.len() as u32 - 1
+            }));
+        }
+        successors.push(edges);
+    }
+    is_pruned
+        .then(|| (Graph::new(successors), nodes.into_iter().map(|(segment, _)| segment).collect()))
+}
+
+/// For each subject that two branches test, the segments from the first test to the last. Facts matter only there.
+fn spans(summaries: &[Summary], graph: &Graph) -> HashMap<Subject, RangeInclusive<u32>> {
+    let mut tests = HashMap::<Subject, (u32, u32, u32)>::default();
+    let mut held = None;
+    for (segment, summary) in (0..).zip(summaries) {
+        held = summary.scc.map_or(held, |test| Some((test?.subject, segment)));
+        if let Some((subject, since)) = held.filter(|_| summary.taken_if.is_some()) {
+            let furthest = graph.successors[segment as usize]
+                .iter()
+                .fold(segment, |furthest, &to| furthest.max(to));
+            let (_, last, count) = tests.entry(subject).or_insert((since, furthest, 0));
+            (*last, *count) = (furthest.max(*last), *count + 1);
+        }
+    }
+    tests
+        .into_iter()
+        .filter(|(_, (.., count))| *count > 1)
+        .map(|(subject, (first, last, _))| (subject, first..=last))
+        .collect()
+}

@@ -1,0 +1,171 @@
+//! The control flow in short segments, so that an edit in a long block changes little.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use amdgpu_isa::{Class, Kind};
+use amdgpu_program::{Cancel, Cancelled, Function, Language};
+use smallvec::SmallVec;
+
+use crate::op;
+
+/// A site within a segment fits in one byte.
+pub const LONGEST_SEGMENT: usize = 255;
+
+#[derive(Clone, Debug)]
+pub struct Segment {
+    pub statements: Range<usize>,
+    pub starts_block: bool,
+}
+
+pub type Edges = SmallVec<[u32; 2]>;
+
+/// Nodes and edges, with an order in which every edge leads forward unless it closes a loop.
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    pub successors: Vec<Edges>,
+    pub predecessors: Vec<Edges>,
+    /// Each node's place in reverse postorder.
+    ranks: Vec<u32>,
+    /// Where a walk starts: the entry, and code that nothing is seen to reach.
+    roots: Vec<u32>,
+}
+
+/// Cuts blocks where their content says, about every `typical_length` statements, so cuts stay put around an edit.
+pub fn segments(function: &Function, typical_length: usize) -> (Vec<Segment>, Graph) {
+    let blocks = function.flow.blocks();
+    let (mut segments, mut firsts) = (Vec::new(), Vec::with_capacity(blocks.len() + 1));
+    for block in blocks {
+        firsts.push(segments.len() as u32);
+        let Range { mut start, end } = block.statements;
+        let mut cut = start + typical_length / 2;
+        while cut + 1 < end {
+            let instruction = function.instruction(cut);
+            cut += 1;
+            // Waits and nops stay with the instruction that they guard.
+            let is_chosen = instruction.fingerprint().is_multiple_of(typical_length as u64 / 2)
+                || cut - start >= typical_length * 3;
+            if is_chosen
+                && !op::is_filler(instruction)
+                && !instruction.is(Class::TERMINATOR | Class::DS)
+                || cut - start == LONGEST_SEGMENT
+            {
+                segments.push(Segment {
+                    statements: start..cut,
+                    starts_block: start == block.statements.start,
+                });
+                (start, cut) = (cut, cut + typical_length / 2);
+            }
+        }
+        segments.push(Segment {
+            statements: start..end,
+            starts_block: start == block.statements.start,
+        });
+    }
+    firsts.push(segments.len() as u32);
+
+    let mut successors: Vec<Edges> =
+        (1..=segments.len() as u32).map(|next| Edges::from_iter([next])).collect();
+    for (index, block) in blocks.iter().enumerate() {
+        successors[firsts[index + 1] as usize - 1] =
+            block.successors.iter().map(|&to| firsts[to]).collect();
+    }
+    for index in (1..blocks.len()).filter(|&index| is_second_branch(function, index)) {
+        let (before, own) = (firsts[index] as usize - 1, firsts[index] as usize);
+        let taken = std::mem::replace(&mut successors[before], Edges::from_iter([own as u32]))[0];
+        successors[own].insert(0, taken);
+    }
+    (segments, Graph::new(successors))
+}
+
+/// Whether a block is the lone `s_branch` after a conditional branch. LLVM counts it as a wait state on both paths,
+/// and a taken branch costs more than that, so both paths are led through it.
+fn is_second_branch(function: &Function, index: usize) -> bool {
+    let [before, block] = &function.flow.blocks()[index - 1..=index] else { return false };
+    let is_jump = |at| {
+        function.instruction(at).is(Class::BRANCH) && function.instruction(at).kind() != Kind::SetPc
+    };
+    function.language == Language::Assembly
+        && (block.statements.len(), block.successors.len(), block.predecessors.len()) == (1, 1, 1)
+        && before.successors.get(1) == Some(&index)
+        && before.successors.len() == 2
+        && is_jump(block.statements.start)
+        && function.instruction(block.statements.start).is(Class::BARRIER)
+}
+
+impl Graph {
+    pub fn new(successors: Vec<Edges>) -> Self {
+        let count = successors.len();
+        let mut predecessors = vec![Edges::new(); count];
+        for (from, edges) in successors.iter().enumerate() {
+            edges.iter().for_each(|&to| predecessors[to as usize].push(from as u32));
+        }
+        let (mut ranks, mut roots, mut seen) = (vec![0; count], Vec::new(), vec![false; count]);
+        let mut unranked = count as u32;
+        let mut path = Vec::new();
+        for root in 0..count {
+            if std::mem::replace(&mut seen[root], true) {
+                continue;
+            }
+            roots.push(root as u32);
+            path.push((root, 0));
+            while let Some((node, edge)) = path.last_mut() {
+                match successors[*node].get(*edge) {
+                    Some(&next) => {
+                        *edge += 1;
+                        if !std::mem::replace(&mut seen[next as usize], true) {
+                            path.push((next as usize, 0));
+                        }
+                    }
+                    None => {
+                        unranked -= 1;
+                        ranks[*node] = unranked;
+                        path.pop();
+                    }
+                }
+            }
+        }
+        Self { successors, predecessors, ranks, roots }
+    }
+
+    pub fn len(&self) -> usize {
+        self.successors.len()
+    }
+
+    pub fn rank(&self, node: u32) -> u32 {
+        self.ranks[node as usize]
+    }
+
+    pub fn roots(&self) -> &[u32] {
+        &self.roots
+    }
+
+    /// State must only grow at these, or a fix assumed inside the loop could keep it from settling.
+    pub fn is_loop_head(&self, node: u32) -> bool {
+        self.predecessors[node as usize]
+            .iter()
+            .any(|&from| self.ranks[from as usize] >= self.ranks[node as usize])
+    }
+
+    /// Visits the nodes in `dirty`, and then the successors of each for which `visit` reports a change, earliest first.
+    pub fn propagate(
+        &self,
+        dirty: impl IntoIterator<Item = u32>,
+        cancel: &Cancel,
+        mut visit: impl FnMut(u32) -> bool,
+    ) -> Result<(), Cancelled> {
+        let ranked = |node: u32| Reverse((self.ranks[node as usize], node));
+        let mut queue: BinaryHeap<_> = dirty.into_iter().map(ranked).collect();
+        while let Some(next @ Reverse((_, node))) = queue.pop() {
+            if queue.peek() == Some(&next) {
+                continue;
+            }
+            cancel.check()?;
+            if visit(node) {
+                queue.extend(self.successors[node as usize].iter().map(|&to| ranked(to)));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,162 @@
+//! Remembers what each segment does to each state, by content.
+//!
+//! A remembered state names a statement by its segment's content and its offset there, so it stays valid when code
+//! moves. Every answer is a pure function of its key, which makes a check after an edit equal to a fresh one.
+
+use std::hash::{BuildHasher, Hash};
+use std::sync::Arc;
+
+use amdgpu_program::Function;
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+
+use super::graph::{LONGEST_SEGMENT, Segment};
+use crate::demand::Violation;
+use crate::machine::{Machine, State};
+use crate::model::Model;
+use crate::op::Site;
+
+pub fn hash(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
+}
+
+const OFFSET_BITS: u64 = LONGEST_SEGMENT as u64;
+
+/// Translates between statement indices and the names that outlive edits.
+#[derive(Debug)]
+pub struct Names {
+    pub segments: Vec<Segment>,
+    keys: Vec<u64>,
+    starts: HashMap<u64, u32>,
+}
+
+impl Names {
+    pub fn new(function: &Function, segments: Vec<Segment>, model: &Model) -> Self {
+        let seed = hash(model);
+        let mut starts = HashMap::with_capacity_and_hasher(segments.len(), Default::default());
+        let mut repeats =
+            HashMap::<u64, u32>::with_capacity_and_hasher(segments.len(), Default::default());
+        let key = |segment: &Segment| {
+            let statements = function.statements[segment.statements.clone()].iter();
+            let content = statements.fold(seed, |all, statement| {
+                hash((all, statement.instruction.fingerprint(), statement.marks))
+            });
+            let repeat = repeats.entry(content).and_modify(|count| *count += 1).or_default();
+            let key = hash((content, *repeat, segment.starts_block)) & !OFFSET_BITS;
+            starts.insert(key, segment.statements.start as u32);
+            key
+        };
+        let keys = segments.iter().map(key).collect();
+        Self { segments, keys, starts }
+    }
+
+    pub fn segment_of(&self, statement: usize) -> usize {
+        self.segments.partition_point(|segment| segment.statements.end <= statement)
+    }
+
+    pub fn index(&self, name: Site) -> Site {
+        u64::from(self.starts[&(name & !OFFSET_BITS)]) + (name & OFFSET_BITS)
+    }
+
+    /// `near` is the segment that the statement is most likely in.
+    fn name(&self, index: Site, near: usize) -> Site {
+        let index = index as usize;
+        let segment = if self.segments[near].statements.contains(&index) {
+            near
+        } else {
+            self.segment_of(index)
+        };
+        self.keys[segment] | (index - self.segments[segment].statements.start) as u64
+    }
+}
+
+/// A state under lasting names.
+#[derive(Debug)]
+pub struct Kept {
+    pub hash: u64,
+    state: State,
+}
+
+impl Kept {
+    pub fn new(state: State) -> Arc<Self> {
+        Arc::new(Self { hash: hash(&state), state })
+    }
+
+    pub fn open(&self, names: &Names) -> State {
+        let mut state = self.state.clone();
+        state.relocate(|name| names.index(name));
+        state
+    }
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub exit: Arc<Kept>,
+    violations: Box<[Violation]>,
+}
+
+impl Outcome {
+    pub fn violations<'a>(&'a self, names: &'a Names) -> impl Iterator<Item = Violation> + 'a {
+        self.violations.iter().cloned().map(|mut violation| {
+            violation.relocate(|name| names.index(name));
+            violation
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Memo {
+    outcomes: HashMap<(u64, u64), Arc<Outcome>>,
+    joins: HashMap<(u64, u64), Arc<Kept>>,
+}
+
+impl Memo {
+    pub fn len(&self) -> usize {
+        self.outcomes.len() + self.joins.len()
+    }
+
+    /// Forgets what no solution holds any more.
+    pub fn sweep(&mut self) {
+        self.outcomes.retain(|_, outcome| Arc::strong_count(outcome) > 1);
+        self.joins.retain(|_, state| Arc::strong_count(state) > 1);
+    }
+
+    pub fn join(&mut self, one: &Arc<Kept>, other: &Arc<Kept>, model: &Model) -> Arc<Kept> {
+        if one.hash == other.hash {
+            return one.clone();
+        }
+        let joined = self.joins.entry((one.hash, other.hash)).or_insert_with(|| {
+            let mut state = one.state.clone();
+            state.join(&other.state, model);
+            Kept::new(state)
+        });
+        joined.clone()
+    }
+
+    pub fn run(
+        &mut self,
+        segment: usize,
+        entry: &Kept,
+        names: &Names,
+        function: &Function,
+        machine: &mut Machine,
+        model: &Model,
+    ) -> Arc<Outcome> {
+        let outcome = self.outcomes.entry((names.keys[segment], entry.hash)).or_insert_with(|| {
+            let Segment { statements, starts_block } = &names.segments[segment];
+            machine.start(entry.open(names), *starts_block);
+            statements
+                .clone()
+                .for_each(|at| machine.step(at as Site, function.statements[at].marks));
+            let name = |index| names.name(index, segment);
+            machine.state.relocate(name);
+            machine.state.normalize(model);
+            machine.violations.iter_mut().for_each(|violation| violation.relocate(name));
+            Arc::new(Outcome {
+                exit: Kept::new(machine.state.clone()),
+                violations: machine.violations.drain(..).collect(),
+            })
+        });
+        outcome.clone()
+    }
+}

@@ -1,0 +1,57 @@
+//! Faults that an instruction has by its form or its place, whatever is in flight.
+
+mod encodings;
+mod entry_prologue;
+mod export_priority;
+mod shift64;
+
+use amdgpu_isa::{Class, Kind};
+use amdgpu_program::{Finding, Function, Rule, Selection};
+
+pub use self::entry_prologue::prologue_length;
+use crate::op;
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    encodings::RULES.into_iter().chain([
+        &entry_prologue::RULE,
+        &export_priority::RULE,
+        &shift64::RULE,
+    ])
+}
+
+/// The few statements of a function that these rules must look at.
+pub struct Suspects(Vec<usize>);
+
+impl Suspects {
+    pub fn of(function: &Function) -> Self {
+        let is_suspect = |&at: &usize| {
+            let instruction = function.instruction(at);
+            instruction.is(Class::EXP)
+                || instruction.kind() == Kind::SetPriority
+                || shift64::is_suspect(instruction, function.target)
+                || encodings::finding(function, at).is_some()
+        };
+        Self((0..function.statements.len()).filter(is_suspect).collect())
+    }
+
+    pub fn findings(&self, function: &Function, selection: &Selection) -> Vec<Finding> {
+        let mut findings = Vec::from_iter(entry_prologue::finding(function));
+        findings.extend(export_priority::findings(function, &self.0, selection.strict));
+        findings.extend(shift64::findings(function, &self.0));
+        findings.extend(self.0.iter().filter_map(|&at| encodings::finding(function, at)));
+        findings.retain(|finding| selection.includes(finding.rule));
+        findings
+    }
+}
+
+/// Whether a statement is part of a fixed sequence that a rewrite must leave alone.
+pub fn pins(function: &Function, at: usize) -> bool {
+    let before = (0..at)
+        .rev()
+        .map(|before| function.instruction(before))
+        .find(|instruction| !op::is_filler(instruction));
+    let ends_export_sequence = export_priority::applies(function)
+        && before.is_some_and(|before| before.kind() == Kind::SetPriority);
+    at < prologue_length(function)
+        || ends_export_sequence && op::is_filler(function.instruction(at))
+}

@@ -1,0 +1,72 @@
+//! Every hazard, by the hardware that has it.
+
+mod cdna_valu;
+mod gcn_scalar;
+mod gcn_vector;
+mod gfx10;
+mod gfx11;
+mod gfx1250;
+mod matrix;
+mod mfma;
+mod mfma_gfx908;
+mod sgpr_writes;
+
+use amdgpu_isa::{Class, Feature, Generation, Kind, Opcode, Target};
+
+use super::Hazard;
+use crate::op::is;
+
+/// What every file of rules uses.
+mod prelude {
+    pub use amdgpu_isa::waits::Counter;
+    pub use amdgpu_isa::{Class, Kind, Role};
+
+    pub(crate) use crate::demand::rule;
+    pub use crate::demand::{Level, Remedy};
+    pub use crate::op::{Banks, is};
+    pub use crate::windows::hazard::{Hazard, Opening, Operands, Pair, Passing, Timing, Variant};
+}
+
+pub fn hazards() -> impl Iterator<Item = &'static Hazard> {
+    let families: [&[Hazard]; 9] = [
+        &gcn_scalar::HAZARDS,
+        &gcn_vector::HAZARDS,
+        &cdna_valu::HAZARDS,
+        &mfma_gfx908::HAZARDS,
+        &mfma::HAZARDS,
+        &gfx10::HAZARDS,
+        &gfx11::HAZARDS,
+        &sgpr_writes::HAZARDS,
+        &gfx1250::HAZARDS,
+    ];
+    families.into_iter().flatten()
+}
+
+fn up_to_gfx9(target: Target) -> bool {
+    target.generation() <= Generation::Gfx9
+}
+
+fn gfx8_and_gfx9(target: Target) -> bool {
+    matches!(target.generation(), Generation::Gfx8 | Generation::Gfx9)
+}
+
+fn from_gfx942(target: Target) -> bool {
+    target.has(Feature::Gfx940Insts)
+}
+
+fn valu(opcode: Opcode) -> bool {
+    is(opcode, Class::VALU)
+}
+
+/// LLVM cannot see into inline assembly, and takes it for a VALU.
+fn valu_or_inline(opcode: Opcode) -> bool {
+    valu(opcode) || opcode.kind() == Kind::InlineAssembly
+}
+
+fn salu(opcode: Opcode) -> bool {
+    is(opcode, Class::SALU)
+}
+
+fn compare(opcode: Opcode) -> bool {
+    valu(opcode) && is(opcode, Class::VOPC | Class::COMPARE)
+}
