@@ -1,7 +1,7 @@
 //! Code actions: quick fixes, fix-all, and rewrites at the cursor.
 
 use std::io;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
 use amdgpu_check::{Diagnostic, Input, REWRITES, Session, Settings, Speller, TextEdit, text};
@@ -11,7 +11,7 @@ use itertools::Itertools;
 use ropey::Rope;
 use serde::{Deserialize, Serialize};
 use tower_lsp_server::ls_types::{
-    CodeAction, CodeActionKind, CodeActionParams, CodeActionTriggerKind, Uri,
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionTriggerKind, Range as LspRange, Uri,
 };
 
 use super::diagnostics;
@@ -40,7 +40,7 @@ enum Task {
     Rewrite {
         index: usize,
         function: usize,
-        statement: usize,
+        statements: Range<usize>,
     },
 }
 
@@ -63,7 +63,7 @@ pub fn offer(view: &View, params: &CodeActionParams) -> Vec<CodeAction> {
         slow.extend(repeated_fixes(view, &here));
     }
     if is_wanted(&CodeActionKind::REFACTOR_REWRITE) {
-        slow.extend(rewrites(view, *lines.start()));
+        slow.extend(rewrites(view, params.range));
     }
     let has_fix = view.snapshot.diagnostics.iter().any(Diagnostic::has_fix);
     if has_fix && (is_named(&FIX_ALL) || only.is_none() && !here.is_empty()) {
@@ -157,24 +157,27 @@ fn repeated_fixes(view: &View, here: &[&Diagnostic]) -> Vec<Slow> {
     codes.filter(repeats).map(action).collect()
 }
 
-fn rewrites(view: &View, line: u32) -> Vec<Slow> {
+fn rewrites(view: &View, selection: LspRange) -> Vec<Slow> {
+    // A selection of whole lines ends at the start of the next.
+    let (first, end) = (view.point(selection.start).line, view.point(selection.end));
+    let lines = first..=first.max(end.line.saturating_sub(u32::from(end.byte == 0)));
     let mut functions = view.snapshot.functions().iter().enumerate();
     let place = functions.find_map(|(index, function)| {
-        let is_here = |at: amdgpu_program::Origin| (at.file, at.line) == (view.file, line);
-        let statement = function.statements.iter().position(|statement| is_here(statement.origin));
+        let is_here = |at: amdgpu_program::Origin| at.file == view.file && lines.contains(&at.line);
+        let mut statements = function.statements.iter().positions(|one| is_here(one.origin));
         let at_name = (is_here(function.origin) && !function.statements.is_empty()).then_some(0);
-        Some((index, statement.or(at_name)?))
+        let start = statements.next().or(at_name)?;
+        Some((index, start..statements.next_back().unwrap_or(start) + 1))
     });
-    let Some((function, statement)) = place else { return Vec::new() };
-    let applicable = REWRITES
-        .iter()
-        .enumerate()
-        .filter(|(_, rewrite)| (rewrite.applies)(&view.snapshot.functions()[function], statement));
+    let Some((function, statements)) = place else { return Vec::new() };
+    let code = &view.snapshot.functions()[function];
+    let applicable =
+        REWRITES.iter().enumerate().filter(|(_, one)| (one.applies)(code, statements.clone()));
     let action = |(index, rewrite): (usize, &amdgpu_check::Rewrite)| {
         (
             rewrite.title.into(),
             CodeActionKind::REFACTOR_REWRITE,
-            Task::Rewrite { index, function, statement },
+            Task::Rewrite { index, function, statements: statements.clone() },
         )
     };
     applicable.map(action).collect()
@@ -184,9 +187,9 @@ fn carry_out(view: &View, task: &Task) -> Option<Vec<TextEdit>> {
     let snapshot = &view.snapshot;
     match *task {
         Task::FixAll(ref code) => fix_all(view, code.as_deref()),
-        Task::Rewrite { index, function, statement } => {
+        Task::Rewrite { index, function, ref statements } => {
             let (plan, code) = (REWRITES.get(index)?.plan, snapshot.functions().get(function)?);
-            let fix = plan(code, statement, &snapshot.selection, &view.cancel)?;
+            let fix = plan(code, statements.clone(), &snapshot.selection, &view.cancel)?;
             Some(speller(view).rewrite(function, &fix)?.edits)
         }
     }

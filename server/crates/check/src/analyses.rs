@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use amdgpu_program::{Cancel, Cancelled, Finding, Origin};
+use rayon::prelude::*;
 
 use crate::diagnostic::{self, Found};
 use crate::{Diagnostic, Snapshot, registry};
@@ -11,6 +12,7 @@ use crate::{Diagnostic, Snapshot, registry};
 #[derive(Default)]
 pub(crate) struct Problems {
     hazards: amdgpu_hazards::Checker,
+    pairs: amdgpu_tuning::PairChecker,
 }
 
 impl Problems {
@@ -21,6 +23,9 @@ impl Problems {
         let mut found = Vec::new();
         run(&mut found, "hazards and waits", &mut self.hazards, |checker| {
             checker.check(program, &selection, cancel)
+        })?;
+        run(&mut found, "VOPD pairs", &mut self.pairs, |checker| {
+            Ok(program.functions.iter().map(|one| checker.check(one, &selection)).collect())
         })?;
         Ok(found)
     }
@@ -37,7 +42,11 @@ impl Hints {
         cancel: &Cancel,
     ) -> Result<Vec<Diagnostic>, Cancelled> {
         cancel.check()?;
-        let found = Vec::new();
+        let mut found = Vec::new();
+        run(&mut found, "tuning hints", &mut (), |()| {
+            let functions = snapshot.functions().par_iter();
+            functions.map(|one| amdgpu_tuning::hints(one, &snapshot.selection, cancel)).collect()
+        })?;
         Ok(diagnostic::report(snapshot, found).0)
     }
 }

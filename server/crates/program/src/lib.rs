@@ -8,6 +8,7 @@ mod function;
 mod instruction;
 mod layout;
 mod origin;
+pub mod pair;
 mod rule;
 mod timing;
 

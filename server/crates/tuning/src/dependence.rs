@@ -119,7 +119,8 @@ impl<'a> Builder<'a> {
 
     fn add(&mut self, node: u32, instruction: &Instruction, marks: Marks) {
         let ordering = effects::ordering(instruction);
-        let fixed = ordering == Ordering::Fixed || marks.intersects(Marks::GAPS | Marks::BUNDLED);
+        let follows_gap = node > 0 && marks.intersects(Marks::GAPS);
+        let fixed = ordering == Ordering::Fixed || follows_gap || marks.contains(Marks::BUNDLED);
         self.touch(node, Resource::Everything, fixed);
         self.add_registers(node, instruction);
         match ordering {
@@ -127,7 +128,10 @@ impl<'a> Builder<'a> {
             Ordering::Memory => self.add_memory(node, instruction),
             Ordering::Sequenced => self.add_fence(node),
         }
-        for (counter, _) in effects::waits(instruction, self.function.target).iter() {
+        if !instruction.is(Class::SOPP | Class::SOPK) {
+            return;
+        }
+        for (counter, _) in instruction.waits(self.function.target).iter() {
             match counter {
                 Counter::Export | Counter::X | Counter::VmVsrc => self.source_wait = Some(node),
                 _ => {}

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use amdgpu_isa::waits::{Counter, Waits};
-use amdgpu_isa::{Class, Register, Target};
+use amdgpu_isa::waits::Counter;
+use amdgpu_isa::{Class, Kind, Register};
 use amdgpu_program::{AddressSpaces, Instruction};
 
 /// Instructions that finish later and tell a counter.
@@ -18,6 +18,8 @@ pub const MEMORY: Class = Class::LOAD
 pub const CONTROL: Class =
     Class::BRANCH.union(Class::TERMINATOR).union(Class::CALL).union(Class::RETURN);
 
+pub const MATRIX: Class = Class::MAI.union(Class::WMMA).union(Class::SWMMAC);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ordering {
     /// Only its registers tie it down.
@@ -30,54 +32,40 @@ pub enum Ordering {
     Fixed,
 }
 
-/// Opcodes that use registers which they do not list, or whose place has a meaning.
-const FIXED: &[&str] = &[
-    "PHI",
-    "G_PHI",
-    "INLINEASM",
-    "BUNDLE",
-    "SCHED_",
-    "IGLP_",
-    "EH_LABEL",
-    "V_MOVREL",
-    "V_SWAPREL",
-    "V_INDIRECT",
-    "S_MOVREL",
-    "S_INDIRECT",
-    "S_GETPC",
-    "S_GET_PC",
-    "S_SET",
-    "S_GETREG",
-    "S_MEMTIME",
-    "S_MEMREALTIME",
-    "S_DENORM_MODE",
-    "S_ROUND_MODE",
-];
-
-/// Opcodes whose side effects do not concern arithmetic.
-const SEQUENCED: &[&str] =
-    &["S_WAIT", "S_NOP", "S_DELAY_ALU", "S_CLAUSE", "S_BARRIER", "WAVE_BARRIER", "ATOMIC_FENCE"];
+/// Pseudo-instructions that use registers which they do not list, or whose place has a meaning.
+const FIXED: &[&str] = &["PHI", "G_PHI", "SCHED_", "IGLP_", "EH_LABEL", "V_INDIRECT", "S_INDIRECT"];
 
 pub fn ordering(instruction: &Instruction) -> Ordering {
-    let is_among = |prefixes: &[&str]| {
-        let name = instruction.opcode().name();
-        prefixes.iter().any(|prefix| name.starts_with(prefix))
-    };
-    let is_plain_valu = instruction.is(Class::VOP2 | Class::VOPC | Class::VOP3P | Class::VOPD);
-    if instruction.is(CONTROL)
-        || !is_plain_valu && is_among(FIXED)
-        || instruction.reads().any(|register| register == Register::LDS_DIRECT)
-    {
-        return Ordering::Fixed;
+    use Kind::*;
+    let name = instruction.opcode().name();
+    match instruction.kind() {
+        Wait(_) | Nop | VectorNop | DelayAlu | Clause => Ordering::Sequenced,
+        Barrier | BarrierSignal | BarrierSignalFirst | BarrierWait => Ordering::Sequenced,
+        Bundle | InlineAssembly | GetPc | GetReg | SetReg | ScalarQuery => Ordering::Fixed,
+        ScalarMoveRelative | VectorMoveRelative { .. } => Ordering::Fixed,
+        _ if instruction.is(CONTROL | Class::SOPP)
+            || instruction.opcode().mnemonic().is_none()
+                && FIXED.iter().any(|one| name.starts_with(one))
+            || instruction.reads().any(|register| register == Register::LDS_DIRECT) =>
+        {
+            Ordering::Fixed
+        }
+        _ if !instruction.is(Class::SIDE_EFFECTS) && instruction.is(MEMORY) => Ordering::Memory,
+        _ if !instruction.is(Class::SIDE_EFFECTS) => Ordering::Free,
+        _ if instruction.is(MEMORY | Class::VALU)
+            || matches!(name, "WAVE_BARRIER" | "ATOMIC_FENCE") =>
+        {
+            Ordering::Sequenced
+        }
+        _ => Ordering::Fixed,
     }
-    match (instruction.is(MEMORY), instruction.is(Class::SIDE_EFFECTS)) {
-        (false, false) => Ordering::Free,
-        (true, false) => Ordering::Memory,
-        (true, true) if instruction.is(Class::SOPP) && !is_among(SEQUENCED) => Ordering::Fixed,
-        (true, true) => Ordering::Sequenced,
-        (false, true) if instruction.is(Class::VALU) || is_among(SEQUENCED) => Ordering::Sequenced,
-        (false, true) => Ordering::Fixed,
-    }
+}
+
+/// Whether it is an ordinary ALU instruction, which a rewrite of scheduled code may move.
+pub fn is_arithmetic(instruction: &Instruction) -> bool {
+    instruction.is(Class::VALU | Class::SALU)
+        && !instruction.is(MATRIX | Class::META)
+        && ordering(instruction) == Ordering::Free
 }
 
 /// The slots that hold a register's value.
@@ -107,11 +95,4 @@ pub fn spaces(instruction: &Instruction) -> AddressSpaces {
 /// Whether it counts memory instructions, unlike the fields of `s_wait_alu`.
 pub fn counts_memory(counter: Counter) -> bool {
     counter <= Counter::Tensor
-}
-
-pub fn waits(instruction: &Instruction, _target: Target) -> Waits {
-    match instruction.opcode().name().starts_with("S_WAIT") {
-        true => Waits::of(Counter::Load, 0).with(Counter::Export, 0),
-        false => Waits::default(),
-    }
 }

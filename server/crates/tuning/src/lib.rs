@@ -1,4 +1,85 @@
 //! Checks VOPD pairs, and finds rewrites that make code faster and keep its meaning.
+//!
+//! `dependence` says what may move. The hazard rules, through their prover, say whether the result is still safe.
 
+pub mod actions;
+mod delay;
 pub mod dependence;
+mod editable;
 mod effects;
+mod motion;
+mod vopd;
+mod waits;
+
+use std::cell::LazyCell;
+
+use amdgpu_hazards::Prover;
+use amdgpu_program::{Cancel, Cancelled, Edit, Finding, Fix, Function, Rule, Selection};
+
+pub use delay::keep_delay_hints;
+use editable::Editable;
+pub use vopd::{Neighbour, PairChecker, pair_neighbours};
+use waits::{costly, redundant};
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    let hints = [&redundant::WAIT, &redundant::NOP, &costly::COSTLY, &delay::STALE];
+    vopd::rules::ALL.iter().copied().chain(hints)
+}
+
+/// The selected hints for allocated code. Their first fixes are safe when applied together.
+pub fn hints(
+    function: &Function,
+    selection: &Selection,
+    cancel: &Cancel,
+) -> Result<Vec<Finding>, Cancelled> {
+    let mut findings = Vec::new();
+    if !is_allocated(function) {
+        return Ok(findings);
+    }
+    let editable = LazyCell::new(|| Editable::new(function));
+    let mut prover = LazyCell::new(|| prover(function));
+    let all = 0..function.statements.len();
+    let mut is_taken = vec![false; all.end];
+    if selection.includes(&redundant::WAIT) || selection.includes(&redundant::NOP) {
+        for (at, finding) in redundant::find(function, selection, &editable, &mut prover, cancel)? {
+            is_taken[at] = true;
+            findings.push(finding);
+        }
+    }
+    if selection.includes(&vopd::rules::UNPAIRED) && vopd::fuse::applies_to(function) {
+        for fusion in vopd::fuse::all(function, all, &editable, &mut prover, cancel)? {
+            is_taken[fusion.statements.clone()].fill(true);
+            findings.push(fusion.finding(function));
+        }
+    }
+    if selection.includes(&costly::COSTLY) {
+        findings.extend(costly::find(function, &editable, &is_taken, &mut prover, cancel)?);
+    }
+    if selection.includes(&delay::STALE) {
+        findings.extend(delay::stale(function, &editable));
+    }
+    Ok(findings)
+}
+
+/// Whether a hint's fix is safe without the others, with which it was proved.
+pub fn is_safe_alone(function: &Function, fix: &Fix) -> bool {
+    let moves = |edit: &Edit| matches!(edit, Edit::Move { .. } | Edit::Absorb { .. });
+    !is_allocated(function) || !fix.edits.iter().any(moves) || prover(function).allows(&fix.edits)
+}
+
+fn is_allocated(function: &Function) -> bool {
+    function.virtual_registers.is_empty()
+}
+
+/// A rewrite answers to every rule, whichever the user has selected.
+fn prover(function: &Function) -> Prover<'_> {
+    Prover::new(function, &Selection { strict: true, ..Selection::default() })
+}
+
+fn try_accept(prover: &mut Prover, edits: &[Edit]) -> bool {
+    let is_allowed = prover.allows(edits);
+    if is_allowed {
+        prover.accept(edits);
+    }
+    is_allowed
+}

@@ -73,7 +73,11 @@ impl<'a> Speller<'a> {
 
     /// The fixes of a diagnostic that can be made safely, best first.
     pub fn actions(&self, diagnostic: &Diagnostic) -> Vec<Action> {
-        self.plans(diagnostic).filter_map(|(fix, plan)| self.action(fix, plan)).collect()
+        let stands_alone = |(fix, plan): &(&Fix, Plan)| {
+            self.function(plan).is_none_or(|function| amdgpu_tuning::is_safe_alone(function, fix))
+        };
+        let plans = self.plans(diagnostic).filter(stands_alone);
+        plans.filter_map(|(fix, plan)| self.action(fix, plan)).collect()
     }
 
     /// What the best fix does, without the cost of its edits.
@@ -105,6 +109,9 @@ impl<'a> Speller<'a> {
         let (mut edits, mut growth) = (Vec::new(), Vec::new());
         for mut plan in joined.into_values() {
             self.keep_clauses(&mut plan)?;
+            if let Some(function) = self.function(&plan) {
+                plan.edits = amdgpu_tuning::keep_delay_hints(function, plan.edits);
+            }
             edits.extend(self.lay_out(&plan));
             growth.extend(self.growth(&plan));
         }

@@ -1,0 +1,97 @@
+//! Chooses many pairs that can all be made together.
+//!
+//! It starts from the nearest partners, which cost the least motion, and then grows the matching along augmenting
+//! paths. Two pairs can exclude each other, by each having to come first, so every path is checked for cycles.
+
+use super::window::{CAPACITY, Nodes, Precedence, Window, contains, members};
+
+/// How many augmenting paths are checked for one unpaired node.
+const ATTEMPTS: u32 = 4;
+
+type Mates = [Option<u8>; CAPACITY];
+
+/// Every two candidates, the nearest first.
+pub fn by_distance(window: &Window) -> impl Iterator<Item = (usize, usize)> {
+    let candidates = window.candidates;
+    (1..window.range.len()).flat_map(move |distance| {
+        members(candidates & candidates >> distance).map(move |first| (first, first + distance))
+    })
+}
+
+/// Pairs of nodes, ascending.
+pub fn find(window: &Window) -> Vec<(usize, usize)> {
+    let mut mates = [None; CAPACITY];
+    let mut precedence = window.precedence.clone();
+    for (a, b) in by_distance(window) {
+        if mates[a].or(mates[b]).is_none() && precedence.can_meet(a, b) && window.are_partners(a, b)
+        {
+            precedence.join(a, b);
+            (mates[a], mates[b]) = (Some(b as u8), Some(a as u8));
+        }
+    }
+    let mut unpaired = members(window.candidates).filter(|&node| mates[node].is_none()).count();
+    for node in members(window.candidates) {
+        if mates[node].is_none() && unpaired >= 2 {
+            let mut search = Search { window, seen: 1 << node, attempts: ATTEMPTS };
+            if let Some(larger) = search.augment(mates, node) {
+                mates = larger;
+                unpaired -= 1;
+            }
+            unpaired -= 1;
+        }
+    }
+    pairs(&mates).collect()
+}
+
+fn pairs(mates: &Mates) -> impl Iterator<Item = (usize, usize)> {
+    (0..CAPACITY).filter_map(|a| Some((a, usize::from(mates[a]?))).filter(|&(a, b)| a < b))
+}
+
+struct Search<'a> {
+    window: &'a Window<'a>,
+    seen: Nodes,
+    attempts: u32,
+}
+
+impl Search<'_> {
+    /// Finds `node` a partner, taking one from another pair if the node that is left over finds a new one.
+    fn augment(&mut self, mates: Mates, node: usize) -> Option<Mates> {
+        let with = |other: usize| {
+            let mut mates = mates;
+            (mates[node], mates[other]) = (Some(other as u8), Some(node as u8));
+            mates
+        };
+        let mut others: Vec<_> = members(self.window.candidates & !self.seen).collect();
+        others.sort_by_key(|&other| (mates[other].is_some(), other.abs_diff(node)));
+        for other in others {
+            if self.attempts == 0 {
+                break;
+            }
+            if contains(self.seen, other) || !self.window.are_partners(node, other) {
+                continue;
+            }
+            let mut next = with(other);
+            let Some(displaced) = mates[other].map(usize::from) else {
+                self.attempts -= 1;
+                if is_acyclic(&next, self.window.precedence.clone()) {
+                    return Some(next);
+                }
+                continue;
+            };
+            next[displaced] = None;
+            self.seen |= 1 << other | 1 << displaced;
+            if let Some(larger) = self.augment(next, displaced) {
+                return Some(larger);
+            }
+        }
+        None
+    }
+}
+
+fn is_acyclic(mates: &Mates, mut precedence: Precedence) -> bool {
+    pairs(mates).all(|(a, b)| {
+        let can_meet = precedence.can_meet(a, b);
+        precedence.join(a, b);
+        can_meet
+    })
+}

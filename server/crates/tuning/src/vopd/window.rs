@@ -1,0 +1,167 @@
+//! A short stretch of a block, with its dependences as bit sets.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use amdgpu_isa::Register;
+use amdgpu_program::pair::{Half, Pair};
+use amdgpu_program::{Function, Instruction};
+
+use super::pairing::{Pairer, Spellings};
+use crate::dependence::Graph;
+use crate::editable::Editable;
+use crate::effects;
+
+/// A set of the window's statements.
+pub type Nodes = u64;
+
+pub const CAPACITY: usize = Nodes::BITS as usize;
+
+pub fn members(mut nodes: Nodes) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let node = (nodes != 0).then(|| nodes.trailing_zeros() as usize)?;
+        nodes &= nodes - 1;
+        Some(node)
+    })
+}
+
+pub fn contains(nodes: Nodes, node: usize) -> bool {
+    nodes >> node & 1 == 1
+}
+
+/// For each node, all that must come before it and all that must come after.
+#[derive(Clone)]
+pub struct Precedence {
+    pub before: [Nodes; CAPACITY],
+    pub after: [Nodes; CAPACITY],
+}
+
+impl Precedence {
+    /// Whether nothing has to come between two nodes.
+    pub fn can_meet(&self, a: usize, b: usize) -> bool {
+        self.after[a] & self.before[b] == 0 && self.after[b] & self.before[a] == 0
+    }
+
+    /// Makes two nodes that can meet stand for one instruction.
+    pub fn join(&mut self, a: usize, b: usize) {
+        let both = 1 << a | 1 << b;
+        let before = (self.before[a] | self.before[b]) & !both;
+        let after = (self.after[a] | self.after[b]) & !both;
+        members(before).for_each(|node| self.after[node] |= after | both);
+        members(after).for_each(|node| self.before[node] |= before | both);
+        for node in [a, b] {
+            (self.before[node], self.after[node]) = (before, after);
+        }
+    }
+}
+
+pub struct Window<'a> {
+    pub function: &'a Function,
+    pub range: Range<usize>,
+    pub pairer: Pairer,
+    pub precedence: Precedence,
+    pub movable: Nodes,
+    /// The nodes before which another statement may be put.
+    pub open: Nodes,
+    /// The nodes that can be half of a pair.
+    pub candidates: Nodes,
+    spellings: Vec<Option<Spellings>>,
+    /// For each node, the later ones that were tried as its partner, and those that suit it.
+    partners: [Cell<(Nodes, Nodes)>; CAPACITY],
+}
+
+impl<'a> Window<'a> {
+    /// `range` has at most [`CAPACITY`] statements. There is no window where nothing could pair.
+    pub fn new(
+        function: &'a Function,
+        range: Range<usize>,
+        editable: &Editable,
+        pairer: Pairer,
+    ) -> Option<Self> {
+        let set = |test: &dyn Fn(usize) -> bool| {
+            range.clone().rev().fold(0, |nodes, at| nodes << 1 | Nodes::from(test(at)))
+        };
+        let spell = |at| {
+            let half = Half::of(function.instruction(at)).filter(|_| editable.is_free(at))?;
+            Some(pairer.spellings(half))
+        };
+        let spellings: Vec<_> = range.clone().map(spell).collect();
+        if spellings.iter().flatten().count() < 2 {
+            return None;
+        }
+        let movable =
+            set(&|at| editable.is_free(at) && effects::is_arithmetic(function.instruction(at)));
+        let fitting =
+            set(&|at| spellings[at - range.start].as_ref().is_some_and(Spellings::fits_somewhere));
+        Some(Self {
+            function,
+            pairer,
+            precedence: precedence(function, range.clone(), movable),
+            movable,
+            open: set(&|at| editable.is_open(at)),
+            candidates: fitting & movable,
+            spellings,
+            partners: std::array::from_fn(|_| Cell::default()),
+            range,
+        })
+    }
+
+    pub fn instruction(&self, node: usize) -> &'a Instruction {
+        self.function.instruction(self.range.start + node)
+    }
+
+    pub fn spellings(&self, node: usize) -> Option<&Spellings> {
+        self.spellings[node].as_ref()
+    }
+
+    /// The legal pairs of two candidates, the safest first.
+    pub fn pairs(&self, a: usize, b: usize) -> Vec<Pair> {
+        let both = self.spellings(a.min(b)).zip(self.spellings(a.max(b)));
+        let mut pairs: Vec<_> =
+            both.into_iter().flat_map(|(a, b)| self.pairer.pairs(a, b)).collect();
+        pairs.sort_by_key(|pair| self.pairer.is_delicate(pair));
+        pairs
+    }
+
+    /// Whether two candidates could pair if no others did.
+    pub fn are_partners(&self, a: usize, b: usize) -> bool {
+        let (first, second) = (a.min(b), a.max(b));
+        let (tried, mut suited) = self.partners[first].get();
+        if !contains(tried, second) {
+            let both = self.spellings(first).zip(self.spellings(second));
+            let suits = self.precedence.can_meet(first, second)
+                && self.result_used(first, second).is_none()
+                && both.is_some_and(|(a, b)| self.pairer.pairs(a, b).next().is_some());
+            suited |= Nodes::from(suits) << second;
+            self.partners[first].set((tried | 1 << second, suited));
+        }
+        contains(suited, second)
+    }
+
+    /// What the first node writes and the second reads or overwrites.
+    pub fn result_used(&self, first: usize, second: usize) -> Option<Register> {
+        if !contains(self.precedence.after[first], second) {
+            return None;
+        }
+        let later = self.instruction(second);
+        let mut results = self.instruction(first).writes();
+        results.find_map(|result| {
+            later.reads().chain(later.writes()).find_map(|used| used.intersection(result))
+        })
+    }
+}
+
+fn precedence(function: &Function, range: Range<usize>, movable: Nodes) -> Precedence {
+    let graph = Graph::new(function, range.clone());
+    let (mut before, mut after) = ([0; CAPACITY], [0; CAPACITY]);
+    let mut last_still = None;
+    for node in 0..range.len() {
+        // What cannot move keeps its order, dependent or not.
+        let is_still = !contains(movable, node);
+        let still = if is_still { last_still.replace(node) } else { None };
+        let direct = graph.predecessors(node).chain(still);
+        before[node] = direct.fold(0, |all, other| all | before[other] | 1 << other);
+        members(before[node]).for_each(|other| after[other] |= 1 << node);
+    }
+    Precedence { before, after }
+}

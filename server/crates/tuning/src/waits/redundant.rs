@@ -1,0 +1,203 @@
+//! Waits and nops that can go, or be weaker, on every path.
+//!
+//! Each is proved with the earlier ones gone. Waiting longer never makes a hazard, so any subset of the fixes is safe.
+
+use amdgpu_hazards::Prover;
+use amdgpu_isa::waits::{Counter, Packing, Waits};
+use amdgpu_isa::{Kind, Role};
+use amdgpu_program::{
+    Cancel, Cancelled, Edit, Example, Finding, Fix, Function, Rule, Selection, Severity, Value,
+};
+
+use super::ordering::{self, Counters, bit};
+use crate::editable::Editable;
+use crate::try_accept;
+
+pub static WAIT: Rule = Rule {
+    code: "perf/redundant-wait",
+    severity: Severity::Hint,
+    explanation: "A wait can go, or be weaker, on every path. A wait that may serve the memory model \
+        or a calling convention is never reported: one that completes a store, or stands around a \
+        barrier, atomic, cache operation, message, call or return.",
+    targets: "all",
+    source: "The wait and hazard rules, strict ones included",
+    example: Example {
+        options: "--target gfx942 --select perf/redundant-wait",
+        bad: "ds_read_b32 v1, v0\nds_read_b32 v2, v0 offset:4\ns_waitcnt lgkmcnt(0)\nv_mov_b32 v3, v1",
+        good: "ds_read_b32 v1, v0\nds_read_b32 v2, v0 offset:4\ns_waitcnt lgkmcnt(1)\nv_mov_b32 v3, v1",
+    },
+};
+
+pub static NOP: Rule = Rule {
+    code: "perf/redundant-nop",
+    severity: Severity::Hint,
+    explanation: "A nop gives more wait states than any rule of any severity needs, on every path.",
+    targets: "all",
+    source: "The hazard rules, strict ones included",
+    example: Example {
+        options: "--target gfx942 --select perf/redundant-nop",
+        bad: "v_exp_f32 v1, v0\ns_nop 3\nv_mov_b32 v2, v1",
+        good: "v_exp_f32 v1, v0\ns_nop 0\nv_mov_b32 v2, v1",
+    },
+};
+
+/// No rule follows these, so nothing shows that a wait for them is spare.
+const UNMODELLED: [Counter; 4] =
+    [Counter::Async, Counter::Tensor, Counter::HoldCnt, Counter::VaSsrc];
+
+/// Each finding comes with its statement.
+pub fn find(
+    function: &Function,
+    selection: &Selection,
+    editable: &Editable,
+    prover: &mut Prover,
+    cancel: &Cancel,
+) -> Result<Vec<(usize, Finding)>, Cancelled> {
+    let protected = ordering::protected(function);
+    let reached = reached(function);
+    let is_candidate = |at: usize| match function.instruction(at).kind() {
+        Kind::Wait(_) => selection.includes(&WAIT),
+        Kind::Nop | Kind::VectorNop => selection.includes(&NOP),
+        _ => false,
+    };
+    let mut candidates: Vec<_> = (0..protected.len()).filter(|&at| is_candidate(at)).collect();
+    candidates.retain(|&at| {
+        protected[at] != Counters::MAX
+            && editable.is_free(at)
+            && reached[function.flow.block_of(at)]
+    });
+    // A wait is a wait state too, and the dearer of the two, so waits are given up first.
+    candidates.sort_by_key(|&at| !matches!(function.instruction(at).kind(), Kind::Wait(_)));
+
+    let mut findings = Vec::new();
+    let mut needed = Vec::new();
+    for at in candidates {
+        cancel.check()?;
+        match remove(function, at, protected[at], prover) {
+            Some(finding) => findings.push((at, finding)),
+            None => needed.push(at),
+        }
+    }
+    for at in needed {
+        cancel.check()?;
+        let finding = match function.instruction(at).kind() {
+            Kind::Wait(packing) => weaken(function, at, packing, protected[at], prover),
+            _ => shorten(function, at, prover),
+        };
+        findings.extend(finding.map(|finding| (at, finding)));
+    }
+    Ok(findings)
+}
+
+/// The blocks that control is known to reach. The others are padding, or are entered in ways that we cannot see.
+fn reached(function: &Function) -> Vec<bool> {
+    let blocks = function.flow.blocks();
+    let mut reached = vec![false; blocks.len()];
+    let mut pending: Vec<_> = (0..blocks.len().min(1)).collect();
+    while let Some(block) = pending.pop() {
+        if !std::mem::replace(&mut reached[block], true) {
+            pending.extend(&blocks[block].successors);
+        }
+    }
+    reached
+}
+
+fn is_adjustable(counter: Counter, protected: Counters) -> bool {
+    protected & bit(counter) == 0 && !UNMODELLED.contains(&counter)
+}
+
+fn remove(
+    function: &Function,
+    at: usize,
+    protected: Counters,
+    prover: &mut Prover,
+) -> Option<Finding> {
+    let instruction = function.instruction(at);
+    let waits = instruction.waits(function.target);
+    let is_known = instruction.kind() == Kind::VectorNop
+        || instruction.first_immediate().is_some()
+            && !instruction.reads().any(|read| read.is_scalar());
+    let edits = vec![Edit::Delete { at }];
+    if !is_known
+        || !waits.iter().all(|(counter, _)| is_adjustable(counter, protected))
+        || !try_accept(prover, &edits)
+    {
+        return None;
+    }
+    let (rule, message) = match instruction.kind() {
+        Kind::Wait(_) if waits.is_empty() => (&WAIT, "this waits for nothing".to_owned()),
+        Kind::Wait(_) => (&WAIT, format!("nothing needs {} here", waits.describe(function.target))),
+        _ => (&NOP, "no rule needs this nop".to_owned()),
+    };
+    Some(Finding::new(rule, function.statements[at].origin, message).with_fix(Fix::safe(edits)))
+}
+
+fn set_count(at: usize, count: i64) -> Vec<Edit> {
+    vec![Edit::SetOperand { at, role: Role::Simm16, value: Value::Immediate(count) }]
+}
+
+/// The largest value of `good..bad` that passes, given that the first does. Most fail at the very next.
+fn largest(mut good: u8, mut bad: u8, passes: impl Fn(u8) -> bool) -> u8 {
+    let mut guesses = [good + 1, bad - 1].into_iter();
+    while bad - good > 1 {
+        let guess = guesses.next().unwrap_or(good.midpoint(bad));
+        *(if passes(guess) { &mut good } else { &mut bad }) = guess;
+    }
+    good
+}
+
+fn weaken(
+    function: &Function,
+    at: usize,
+    packing: Packing,
+    protected: Counters,
+    prover: &mut Prover,
+) -> Option<Finding> {
+    let target = function.target;
+    let written = function.instruction(at).waits(target);
+    let edits = |waits: Waits| set_count(at, packing.encode(waits, target));
+    let mut weakest = written;
+    for (counter, count) in written.iter().filter(|&(counter, _)| is_adjustable(counter, protected))
+    {
+        let limit = counter.limit(target);
+        let with = |count: u8| {
+            let mut waits = weakest;
+            waits.set(counter, Some(count).filter(|&count| count < limit));
+            waits
+        };
+        weakest = with(largest(count, limit + 1, |count| {
+            !with(count).is_empty() && prover.allows(&edits(with(count)))
+        }));
+    }
+    // A last counter that could only go up to its limit is needed as a wait state, not as a wait.
+    let is_empty_in_effect = weakest.iter().all(|(counter, count)| {
+        count + 1 == counter.limit(target) && Some(count) != written.get(counter)
+    });
+    if weakest == written || is_empty_in_effect {
+        return None;
+    }
+    prover.accept(&edits(weakest));
+    let message = format!("{} is enough here", weakest.describe(target));
+    Some(
+        Finding::new(&WAIT, function.statements[at].origin, message)
+            .with_fix(Fix::safe(edits(weakest))),
+    )
+}
+
+fn shorten(function: &Function, at: usize, prover: &mut Prover) -> Option<Finding> {
+    let written = function.instruction(at).wait_states(function.target);
+    let edits = |spare: u8| set_count(at, i64::from(written - spare) - 1);
+    let spare = largest(0, written, |spare| prover.allows(&edits(spare)));
+    if spare == 0 {
+        return None;
+    }
+    prover.accept(&edits(spare));
+    let message = format!(
+        "this nop gives {written} wait states, and no rule needs more than {}",
+        written - spare
+    );
+    Some(
+        Finding::new(&NOP, function.statements[at].origin, message)
+            .with_fix(Fix::safe(edits(spare))),
+    )
+}
