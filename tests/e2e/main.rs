@@ -1,5 +1,6 @@
 //! Tests of the built program, as a shell or an editor uses it.
 
-mod client;
+use amdgpu_test_client as client;
+
 mod folder;
 mod protocol;

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -9,7 +10,7 @@ use std::time::Duration;
 use ropey::Rope;
 use serde_json::{Value, json};
 
-use crate::folder::PROGRAM;
+
 
 /// Only a test that has failed waits this long.
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -49,9 +50,14 @@ pub fn full_capabilities() -> Value {
 }
 
 impl Client {
-    /// A server that has not been initialized.
+    /// The server that Cargo built for this test, not yet initialized.
     pub fn spawn() -> Self {
-        let mut command = Command::new(PROGRAM);
+        let program = std::env::var_os("CARGO_BIN_EXE_amdgpu-analyzer").expect("run by `cargo test`");
+        Self::spawn_program(program.as_ref())
+    }
+
+    pub fn spawn_program(program: &Path) -> Self {
+        let mut command = Command::new(program);
         let mut process =
             command.arg("server").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = BufReader::new(process.stdout.take().unwrap());
@@ -78,10 +84,13 @@ impl Client {
 
     /// Takes the parameters of `initialize`.
     pub fn start_with(params: Value) -> Self {
-        let mut client = Self::spawn();
-        client.capabilities = client.request("initialize", params)["capabilities"].take();
-        client.notify("initialized", json!({}));
-        client
+        Self::spawn().initialize(params)
+    }
+
+    pub fn initialize(mut self, params: Value) -> Self {
+        self.capabilities = self.request("initialize", params)["capabilities"].take();
+        self.notify("initialized", json!({}));
+        self
     }
 
     /// A full editor that counts in `utf-8` or `utf-16`.
@@ -234,6 +243,14 @@ impl Client {
     pub fn actions(&mut self, uri: &str, needle: &str, only: Option<&[&str]>) -> Vec<Value> {
         let params = json!({ "range": self.range_of(uri, needle), "context": { "diagnostics": [], "only": only } });
         serde_json::from_value(self.ask("codeAction", uri, params)).unwrap()
+    }
+
+    /// A figure such as `VmRSS` or `VmHWM` of the server's process, in kilobytes.
+    #[cfg(target_os = "linux")]
+    pub fn memory(&self, figure: &str) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with(figure)).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse().unwrap()
     }
 
     fn is_utf8(&self) -> bool {
