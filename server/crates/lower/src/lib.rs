@@ -2,6 +2,7 @@
 
 pub mod asm;
 pub mod mir;
+pub mod text;
 
 use std::io;
 use std::path::{Path, PathBuf};

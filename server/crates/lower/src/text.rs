@@ -1,0 +1,122 @@
+//! Reads lines out of a rope, and finds which ones an edit changed.
+
+use std::ops::Range;
+
+use ropey::Rope;
+
+/// The lines that differ between two texts. All before and after them are equal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    pub old: Range<usize>,
+    /// Starts where `old` does.
+    pub new: Range<usize>,
+}
+
+pub fn changed_lines(old: &Rope, new: &Rope) -> Option<Change> {
+    let prefix = common_length::<false>(old, new);
+    if prefix == old.len_bytes() && prefix == new.len_bytes() {
+        return None;
+    }
+    // The two can disagree about a carriage return that only one follows with a line feed.
+    let start = old.byte_to_line(prefix).min(new.byte_to_line(prefix));
+    let room = old.len_bytes().min(new.len_bytes()) - old.line_to_byte(start);
+    let suffix = common_length::<true>(old, new).min(room);
+    let whole_lines = |text: &Rope| {
+        let byte = text.len_bytes() - suffix;
+        let line = text.byte_to_line(byte);
+        text.len_lines() - line - usize::from(text.line_to_byte(line) != byte)
+    };
+    let kept = whole_lines(old).min(whole_lines(new));
+    Some(Change { old: start..old.len_lines() - kept, new: start..new.len_lines() - kept })
+}
+
+/// Ropes share the chunks that an edit left alone, so most are compared by address.
+fn common_length<const FROM_END: bool>(left: &Rope, right: &Rope) -> usize {
+    fn chunks(text: &Rope, from_end: bool) -> impl Iterator<Item = &[u8]> {
+        let backward = || text.chunks_at_byte(text.len_bytes()).0.reversed();
+        if from_end { backward() } else { text.chunks() }.map(str::as_bytes)
+    }
+    let (mut left_chunks, mut right_chunks) = (chunks(left, FROM_END), chunks(right, FROM_END));
+    let (mut left, mut right, mut length): (&[u8], &[u8], _) = (&[], &[], 0);
+    loop {
+        for (rest, chunks) in [(&mut left, &mut left_chunks), (&mut right, &mut right_chunks)] {
+            while rest.is_empty() {
+                let Some(chunk) = chunks.next() else { return length };
+                *rest = chunk;
+            }
+        }
+        let count = left.len().min(right.len());
+        let [a, b] = [&mut left, &mut right].map(|rest| {
+            let taken = if FROM_END {
+                rest.split_off(rest.len() - count..)
+            } else {
+                rest.split_off(..count)
+            };
+            taken.unwrap_or_default()
+        });
+        if !std::ptr::eq(a, b) && a != b {
+            let equal = a.iter().zip(b).map(|(a, b)| a == b);
+            let mismatch = if FROM_END {
+                equal.rev().position(|same| !same)
+            } else {
+                { equal }.position(|same| !same)
+            };
+            return length + mismatch.unwrap_or(count);
+        }
+        length += count;
+    }
+}
+
+/// Splits as ropey and LSP do, at CRLF, LF or CR, and leaves out the line ends.
+pub fn split_lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let Some(end) = memchr::memchr2(b'\n', b'\r', text.as_bytes()) else {
+            return Some(std::mem::take(&mut text)).filter(|last| !last.is_empty());
+        };
+        let line = &text[..end];
+        text = &text[end + 1 + usize::from(text[end..].starts_with("\r\n"))..];
+        Some(line)
+    })
+}
+
+/// These lines as one string, which is much faster than asking the rope for each.
+pub fn copy_lines(text: &Rope, lines: Range<usize>) -> String {
+    text.slice(text.line_to_char(lines.start)..text.line_to_char(lines.end)).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_changed_lines_are_named() {
+        let change = |old, new| changed_lines(&Rope::from_str(old), &Rope::from_str(new));
+        assert_eq!(change("a\nb\n", "a\nb\n"), None);
+        assert_eq!(change("a\nb\nc\n", "a\nc\n"), Some(Change { old: 1..2, new: 1..1 }));
+        assert_eq!(change("a\nb\nc", "a\nxb\nc"), Some(Change { old: 1..2, new: 1..2 }));
+    }
+
+    #[test]
+    fn lines_outside_a_change_are_equal() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut text = |length| -> String {
+            let length = random.usize(..length);
+            (0..length).map(|_| ['a', 'é', 'è', '\n', '\r'][random.usize(..5)]).collect()
+        };
+        let lines = |text: &Rope| text.lines().map(String::from).collect::<Vec<_>>();
+        for round in 0..3000 {
+            let old = Rope::from_str(&text(if round % 50 == 0 { 5000 } else { 8 }));
+            let mut new = old.clone();
+            let at = round * 7 % (old.len_chars() + 1);
+            new.remove(at..(at + round % 3).min(old.len_chars()));
+            new.insert(at, &text(3));
+            let Some(change) = changed_lines(&old, &new) else {
+                assert_eq!(old, new);
+                continue;
+            };
+            let mut patched = lines(&old);
+            patched.splice(change.old, lines(&new)[change.new].to_vec());
+            assert_eq!(patched, lines(&new));
+        }
+    }
+}

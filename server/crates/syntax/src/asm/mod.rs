@@ -1,0 +1,14 @@
+//! Assembly: comments, the parts of a line, and operands as expressions.
+
+mod comments;
+mod evaluate;
+mod expr;
+mod line;
+mod operands;
+mod token;
+
+pub use comments::{Comments, Stripped};
+pub use evaluate::{Cause, Symbols, Unevaluated};
+pub use expr::{BinaryOp, Expr, ExprKind, Operation, SyntaxError, UnaryOp};
+pub use line::{Line, LineKind};
+pub use token::{Token, TokenKind};

@@ -1,0 +1,143 @@
+//! Parses each distinct line once. Generated kernels repeat two lines in three.
+
+use std::hash::BuildHasher;
+use std::ops::{Index, Range};
+use std::sync::Arc;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use rayon::prelude::*;
+
+use crate::tree::{self, Syntax};
+
+/// Lines in one tree. It stays in the processor's cache, and an error costs little to isolate.
+const BATCH: usize = 128;
+/// Fewer new lines than this are parsed sooner than threads start.
+const PARALLEL_LINES: usize = 1024;
+const MAX_LINES: usize = 1 << 16;
+const MAX_BYTES: usize = 1 << 23;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LineId(u32);
+
+impl LineId {
+    /// Counts from 0 without gaps, for tables beside the cache.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub struct LineCache<S> {
+    hasher: RandomState,
+    keys: HashTable<Key>,
+    /// The text of all lines, end to end.
+    text: String,
+    lines: Vec<Arc<S>>,
+}
+
+struct Key {
+    text: Range<u32>,
+    id: LineId,
+}
+
+impl Key {
+    fn text<'a>(&self, all: &'a str) -> &'a [u8] {
+        &all.as_bytes()[self.text.start as usize..self.text.end as usize]
+    }
+}
+
+impl<S> Default for LineCache<S> {
+    fn default() -> Self {
+        Self {
+            hasher: RandomState::default(),
+            keys: HashTable::new(),
+            text: String::new(),
+            lines: Vec::new(),
+        }
+    }
+}
+
+impl<S: Syntax> LineCache<S> {
+    /// Takes lines without their line ends. They repeat more without comments and indentation.
+    pub fn parse(&mut self, lines: &[&str]) -> Vec<LineId> {
+        let mut new = Vec::new();
+        let ids = lines.iter().map(|line| self.identify(line, &mut new)).collect();
+        let parse = |batch| tree::parse::<S>(batch).into_iter().map(Arc::new);
+        if new.len() < PARALLEL_LINES {
+            self.lines.extend(new.chunks(BATCH).flat_map(parse));
+        } else {
+            self.lines.par_extend(new.par_chunks(BATCH).flat_map_iter(parse));
+        }
+        ids
+    }
+
+    fn identify<'a>(&mut self, line: &'a str, new: &mut Vec<&'a str>) -> LineId {
+        let hash = self.hasher.hash_one(line.as_bytes());
+        if let Some(key) = self.keys.find(hash, |key| key.text(&self.text) == line.as_bytes()) {
+            return key.id;
+        }
+        let id = LineId(self.keys.len() as u32);
+        let start = self.text.len() as u32;
+        self.text.push_str(line);
+        let key = Key { text: start..self.text.len() as u32, id };
+        self.keys.insert_unique(hash, key, |key| self.hasher.hash_one(key.text(&self.text)));
+        new.push(line);
+        id
+    }
+
+    /// Bounds the memory. If it returns true, every [`LineId`] so far is void.
+    pub fn forget_if_full(&mut self) -> bool {
+        let full = self.lines.len() > MAX_LINES || self.text.len() > MAX_BYTES;
+        if full {
+            self.keys.clear();
+            self.text.clear();
+            self.lines.clear();
+        }
+        full
+    }
+}
+
+impl<S> Index<LineId> for LineCache<S> {
+    type Output = Arc<S>;
+
+    fn index(&self, id: LineId) -> &Arc<S> {
+        &self.lines[id.index()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::asm::Line;
+
+    #[test]
+    fn equal_lines_share_their_syntax() {
+        let mut cache = LineCache::<Line>::default();
+        let ids = cache.parse(&["s_nop 0", "s_nop 1", "s_nop 0"]);
+        assert_eq!(ids[0], ids[2]);
+        assert_ne!(ids[0], ids[1]);
+        assert_eq!(cache.parse(&["s_nop 1"]), [ids[1]]);
+    }
+
+    #[test]
+    fn a_broken_line_costs_only_itself() {
+        let lines = ["s_nop (", "a: s_nop 1", "/* open", "s_nop 2", "*/ \0 \"", "s_nop 3"];
+        let mut cache = LineCache::<Line>::default();
+        for (id, text) in cache.parse(&lines).into_iter().zip(lines) {
+            assert_eq!(*cache[id], Line::parse(text));
+        }
+    }
+
+    #[test]
+    fn many_lines_keep_their_order_and_are_then_forgotten() {
+        let texts: Vec<_> = (0..=MAX_LINES).map(|number| format!("a{number}")).collect();
+        let lines: Vec<_> = texts.iter().map(String::as_str).collect();
+        let mut cache = LineCache::<Line>::default();
+        for (id, text) in cache.parse(&lines).into_iter().zip(lines) {
+            assert_eq!(cache[id].head(), text);
+        }
+        assert!(cache.forget_if_full());
+        assert_eq!(cache.parse(&["s_endpgm"])[0].index(), 0);
+        assert!(!cache.forget_if_full());
+    }
+}

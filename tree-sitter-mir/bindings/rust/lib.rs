@@ -1,0 +1,14 @@
+//! Tree-sitter grammars for LLVM MIR and AMDGPU assembly.
+
+#![allow(unsafe_code, reason = "the generated parsers are C")]
+
+use tree_sitter_language::LanguageFn;
+
+unsafe extern "C" {
+    fn tree_sitter_amdgpu_asm() -> *const ();
+}
+
+// SAFETY: the tree-sitter CLI generated this function, which returns a static language.
+pub const LANGUAGE_ASM: LanguageFn = unsafe { LanguageFn::from_raw(tree_sitter_amdgpu_asm) };
+
+pub const ASM_HIGHLIGHTS_QUERY: &str = include_str!("../../asm/queries/highlights.scm");
