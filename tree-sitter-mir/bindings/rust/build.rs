@@ -1,6 +1,6 @@
 use std::path::Path;
 
-const GRAMMARS: &[&str] = &["asm"];
+const GRAMMARS: &[&str] = &["asm", "mir"];
 
 fn main() {
     for grammar in GRAMMARS {

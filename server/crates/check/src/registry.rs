@@ -17,7 +17,12 @@ pub const FAMILIES: [(&str, &str); 7] = [
 /// Every rule, by family and then by code.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let own = [&NO_TARGET, &ASSUMED_TARGET, &BAD_COMMENT, &UNUSED_SILENCER, &NOT_CHECKED];
-    let all = itertools::chain!(own, amdgpu_hazards::rules(), amdgpu_tuning::rules(),);
+    let all = itertools::chain!(
+        own,
+        amdgpu_lower::mir::rules(),
+        amdgpu_hazards::rules(),
+        amdgpu_tuning::rules(),
+    );
     let order = |rule: &Rule| FAMILIES.iter().position(|(name, _)| *name == family(rule));
     all.unique_by(|rule| rule.code).sorted_by_key(|rule| (order(rule), rule.code))
 }

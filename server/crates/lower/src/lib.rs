@@ -2,6 +2,7 @@
 
 pub mod asm;
 pub mod mir;
+mod suggest;
 pub mod text;
 
 use std::io;

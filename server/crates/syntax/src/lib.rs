@@ -2,6 +2,7 @@
 
 pub mod asm;
 mod cache;
+pub mod mir;
 pub mod tree;
 
 pub use cache::{LineCache, LineId};

@@ -122,13 +122,11 @@ impl Speller<'_> {
 }
 
 fn print(function: &Function, new: &Instruction, written: &[(&Instruction, &str)]) -> String {
-    let _ = written;
+    if function.language == Language::Mir {
+        return amdgpu_lower::mir::print::instruction(new, function, written);
+    }
     let (opcode, count) = (new.opcode(), new.first_immediate().map(|count| count.to_string()));
-    let name = if function.language == Language::Mir {
-        opcode.name()
-    } else {
-        opcode.mnemonic().unwrap_or("")
-    };
+    let name = opcode.mnemonic().unwrap_or("");
     format!("{name} {}", count.unwrap_or_default())
 }
 

@@ -1,0 +1,45 @@
+use amdgpu_lower::Options;
+use amdgpu_lower::mir::Frontend;
+use ropey::Rope;
+
+use crate::files::FILE;
+use crate::{on, relower};
+
+#[test]
+fn any_edits_give_what_a_fresh_open_gives() {
+    let pieces = [
+        "\n", "\r", "\r\n", " ", "---", "--- |", "body: |", "bb.1:", "%1", "%x", "{", "}", "é",
+        "#", "0", "(", ":",
+    ];
+    for seed in 0..12 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (mut text, mut frontend) = (Rope::from(FILE.repeat(2)), Frontend::default());
+        for _ in 0..40 {
+            for _ in 0..random.usize(1..3) {
+                let at = random.usize(..=text.len_chars());
+                let line = text.line_to_char(text.char_to_line(at));
+                match random.u8(..3) {
+                    0 => text.remove(at..text.len_chars().min(at + random.usize(..40))),
+                    1 => text.insert(at, random.choice(pieces).unwrap()),
+                    _ => text.insert(
+                        line,
+                        random.choice(FILE.split_inclusive('\n').collect::<Vec<_>>()).unwrap(),
+                    ),
+                }
+            }
+            let options = if random.u8(..8) == 0 { on("gfx1010") } else { Options::default() };
+            let [edited, fresh] = [&mut frontend, &mut Frontend::default()].map(|frontend| {
+                let lowered = relower(frontend, &text, &options);
+                let findings =
+                    lowered.findings.iter().map(|finding| (finding.at, &finding.message));
+                format!(
+                    "{:?} {:?} {:?}",
+                    lowered.program,
+                    findings.collect::<Vec<_>>(),
+                    lowered.target
+                )
+            });
+            assert!(edited == fresh, "seed {seed}:\n{text}");
+        }
+    }
+}

@@ -1,0 +1,2 @@
+((ir) @injection.content
+  (#set! injection.language "llvm"))
