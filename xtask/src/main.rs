@@ -1,5 +1,6 @@
 //! Development commands, run as `cargo xtask COMMAND`.
 
+mod accuracy;
 mod isa;
 
 use anyhow::Result;
@@ -8,12 +9,15 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
+    /// Compare `check` with llc-22 on random code, on every target.
+    Accuracy(accuracy::Arguments),
     /// Regenerate the instruction table from Debian's llvm-22-dev.
     Isa(isa::Arguments),
 }
 
 fn main() -> Result<()> {
     match Command::parse() {
+        Command::Accuracy(arguments) => accuracy::run(&arguments),
         Command::Isa(arguments) => isa::run(&arguments),
     }
 }
