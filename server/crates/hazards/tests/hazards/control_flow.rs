@@ -1,0 +1,82 @@
+use crate::fixture::{assert_marked, assert_strict_only, check};
+
+#[test]
+fn the_shorter_arm_of_a_diamond_counts_whichever_comes_first() {
+    for (first, second) in [("s_nop 2", "s_nop 0"), ("s_nop 0", "s_nop 2")] {
+        let text = format!(
+            "v_readfirstlane_b32 s4, v0\ns_cbranch_execz .Lelse\n{first}\ns_branch .Ljoin\n.Lelse:\n{second}\ns_nop 0\n.Ljoin:
+             buffer_load_dword v1, v2, s[0:3], s4 offen\ns_endpgm"
+        );
+        let messages: Vec<_> = check("gfx900", &text).diagnostics.into_iter().map(|found| found.message).collect();
+        assert_eq!(messages, ["buffer_load_dword reads s4, which v_readfirstlane_b32 writes on line 1: needs 5 wait states, has 3"]);
+    }
+}
+
+#[test]
+fn a_load_is_followed_around_a_loop() {
+    assert_marked("gfx1030", "
+        .Lloop:
+        v_add_f32 v3, v2, v3 ; <- error wait/read
+        global_load_dword v2, v[0:1], off
+        s_cbranch_execnz .Lloop
+        s_endpgm");
+}
+
+#[test]
+fn one_missing_wait_gives_one_finding() {
+    assert_marked("gfx942:xnack+", "
+        s_load_dwordx2 s[4:5], s[0:1], 0
+        s_load_dword s0, s[4:5], 0 ; <- error wait/read
+        s_add_u32 s6, s4, s5
+        s_endpgm");
+}
+
+const CORRELATED: &str = "
+    global_load_dword v2, v1, s[2:3]
+    s_cmp_lt_i32 s8, 1
+    s_cbranch_scc1 .Lskip
+    s_waitcnt vmcnt(0)
+    .Lskip:
+    s_cmp_ge_i32 s8, 1
+    s_cbranch_scc0 .Ldone
+    v_mov_b32 v4, v2 ; <- warning wait/read
+    .Ldone:
+    s_endpgm";
+
+#[test]
+fn a_path_that_needs_a_condition_both_ways_is_left_out() {
+    assert_strict_only("gfx942", CORRELATED);
+}
+
+#[test]
+fn a_path_stays_when_the_condition_may_have_changed() {
+    let real = CORRELATED.replace("warning", "error");
+    assert_marked("gfx942", &real.replace(".Lskip:", ".Lskip: s_add_u32 s8, s8, 1"));
+    assert_marked("gfx942", &real.replace("s_cmp_ge_i32 s8, 1", "s_cmp_ge_i32 s8, 0"));
+    assert_marked("gfx942", &real.replace("s_cmp_ge_i32", "s_cmp_ge_u32"));
+}
+
+#[test]
+fn expert_mode_is_followed_through_the_control_flow() {
+    assert_marked("gfx1200", "
+        v_mov_b32 v1, 0
+        ds_store_b32 v0, v1
+        s_cbranch_execz .Ljoin
+        s_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 2
+        .Ljoin:
+        v_mov_b32 v2, 0
+        ds_store_b32 v0, v2 ; <- error wait/expert-valu-result
+        s_wait_alu depctr_vm_vsrc(0)
+        s_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 0
+        v_mov_b32 v3, 0
+        ds_store_b32 v0, v3
+        s_endpgm");
+}
+
+#[test]
+fn a_call_drains_all_but_its_own_address() {
+    let text = "s_load_dwordx2 s[4:5], s[0:1], 0\nglobal_load_dword v2, v[0:1], off\ns_swappc_b64 s[30:31], s[4:5]\nv_mov_b32 v3, v2\ns_endpgm";
+    let snapshot = check("gfx942", text);
+    let waits = snapshot.diagnostics.iter().filter(|found| found.rule.code.starts_with("wait"));
+    assert_eq!(waits.map(|found| found.at.line).collect::<Vec<_>>(), [2]);
+}
