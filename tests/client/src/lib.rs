@@ -10,8 +10,6 @@ use std::time::Duration;
 use ropey::Rope;
 use serde_json::{Value, json};
 
-
-
 /// Only a test that has failed waits this long.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -52,7 +50,8 @@ pub fn full_capabilities() -> Value {
 impl Client {
     /// The server that Cargo built for this test, not yet initialized.
     pub fn spawn() -> Self {
-        let program = std::env::var_os("CARGO_BIN_EXE_amdgpu-analyzer").expect("run by `cargo test`");
+        let program =
+            std::env::var_os("CARGO_BIN_EXE_amdgpu-analyzer").expect("run by `cargo test`");
         Self::spawn_program(program.as_ref())
     }
 
@@ -248,7 +247,8 @@ impl Client {
     /// A figure such as `VmRSS` or `VmHWM` of the server's process, in kilobytes.
     #[cfg(target_os = "linux")]
     pub fn memory(&self, figure: &str) -> u64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
         let line = status.lines().find(|line| line.starts_with(figure)).unwrap();
         line.split_whitespace().nth(1).unwrap().parse().unwrap()
     }

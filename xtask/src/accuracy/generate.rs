@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use amdgpu_isa::{Banks, Class, Generation, Kind, Opcode, OperandInfo, Register, Role, Target, WaveSize};
+use amdgpu_isa::{
+    Banks, Class, Generation, Kind, Opcode, OperandInfo, Register, Role, Target, WaveSize,
+};
 use fastrand::Rng;
 
 /// One or more opcodes of each kind that a rule names. Those that a processor lacks are left out.
@@ -35,9 +37,17 @@ pub struct Generator {
 
 impl Generator {
     pub fn new(target: Target, seed: u64) -> Self {
-        let known = OPCODES.split_whitespace().filter_map(|name| Opcode::from_mir_name(name, target.processor));
-        let fits_wave = |opcode: &Opcode| target.wave_size == WaveSize::Wave32 || !opcode.class().contains(Class::WMMA);
-        Self { target, opcodes: known.filter(|opcode| opcode.is_available()).filter(fits_wave).collect(), rng: Rng::with_seed(seed) }
+        let known = OPCODES
+            .split_whitespace()
+            .filter_map(|name| Opcode::from_mir_name(name, target.processor));
+        let fits_wave = |opcode: &Opcode| {
+            target.wave_size == WaveSize::Wave32 || !opcode.class().contains(Class::WMMA)
+        };
+        Self {
+            target,
+            opcodes: known.filter(|opcode| opcode.is_available()).filter(fits_wave).collect(),
+            rng: Rng::with_seed(seed),
+        }
     }
 
     /// The body of a function: straight-line code, a skipped block, a diamond or a loop.
@@ -64,7 +74,8 @@ impl Generator {
         let opcode = self.opcodes[self.rng.usize(..self.opcodes.len())];
         // A VALU has room for one scalar source.
         let has_scalar = |info: &OperandInfo| !info.is_definition && info.banks == Banks::SCALAR;
-        let mut bus_is_free = !opcode.operands().iter().any(has_scalar) && !opcode.implicit_reads().iter().any(|read| read.overlaps(Register::VCC));
+        let mut bus_is_free = !opcode.operands().iter().any(has_scalar)
+            && !opcode.implicit_reads().iter().any(|read| read.overlaps(Register::VCC));
         let mut texts: Vec<String> = Vec::new();
         for info in opcode.operands() {
             let text = match info.tied_to.and_then(|to| texts.get(usize::from(to))) {
@@ -73,31 +84,50 @@ impl Generator {
             };
             texts.push(text);
         }
-        let mut sources = texts.split_off(opcode.operands().iter().filter(|info| info.is_definition).count());
-        let implicit = |word: &str, register: &Register| format!("{word} ${}", register.to_string().replace("flat_scratch", "flat_scr"));
-        sources.extend(opcode.implicit_writes().iter().map(|register| implicit("implicit-def", register)));
-        sources.extend(opcode.implicit_reads().iter().map(|register| implicit("implicit", register)));
+        let mut sources =
+            texts.split_off(opcode.operands().iter().filter(|info| info.is_definition).count());
+        let implicit = |word: &str, register: &Register| {
+            format!("{word} ${}", register.to_string().replace("flat_scratch", "flat_scr"))
+        };
+        sources.extend(
+            opcode.implicit_writes().iter().map(|register| implicit("implicit-def", register)),
+        );
+        sources
+            .extend(opcode.implicit_reads().iter().map(|register| implicit("implicit", register)));
         let results = if texts.is_empty() { String::new() } else { texts.join(", ") + " = " };
         format!("{results}{} {}", opcode.name(), sources.join(", "))
     }
 
     fn operand(&mut self, opcode: Opcode, info: &OperandInfo, bus_is_free: &mut bool) -> String {
         let count = u32::from(info.bits_in(self.target.wave_size)).div_ceil(32);
-        let is_plain_valu = opcode.class().contains(Class::VALU) && !opcode.class().intersects(Class::MAI | Class::WMMA | Class::DPP | Class::SDWA);
-        let may_be_scalar = is_plain_valu && info.role == Role::Src0 && info.banks.contains(Banks::SCALAR);
+        let is_plain_valu = opcode.class().contains(Class::VALU)
+            && !opcode.class().intersects(Class::MAI | Class::WMMA | Class::DPP | Class::SDWA);
+        let may_be_scalar =
+            is_plain_valu && info.role == Role::Src0 && info.banks.contains(Banks::SCALAR);
         match info.banks {
             banks if banks.is_empty() => self.immediate(opcode, info.role).to_string(),
-            Banks::SCALAR if info.role == Role::Soffset && self.target.generation() < Generation::Gfx12 && self.rng.bool() => "0".to_owned(),
-            Banks::SCALAR if opcode.kind() == Kind::WriteLane && info.role == Role::Src0 => "0".to_owned(),
+            Banks::SCALAR
+                if info.role == Role::Soffset
+                    && self.target.generation() < Generation::Gfx12
+                    && self.rng.bool() =>
+            {
+                "0".to_owned()
+            }
+            Banks::SCALAR if opcode.kind() == Kind::WriteLane && info.role == Role::Src0 => {
+                "0".to_owned()
+            }
             Banks::SCALAR => self.scalar(opcode, info, count),
-            _ if may_be_scalar && self.rng.u8(..3) == 0 && std::mem::take(bus_is_free) => self.scalar(opcode, info, count),
+            _ if may_be_scalar && self.rng.u8(..3) == 0 && std::mem::take(bus_is_free) => {
+                self.scalar(opcode, info, count)
+            }
             banks if banks.contains(Banks::VGPR) => self.tuple("vgpr", count),
             _ => self.tuple("agpr", count),
         }
     }
 
     fn scalar(&mut self, opcode: Opcode, info: &OperandInfo, count: u32) -> String {
-        let is_salu = opcode.class().contains(Class::SALU) && opcode.kind() != Kind::ScalarMoveRelative;
+        let is_salu =
+            opcode.class().contains(Class::SALU) && opcode.kind() != Kind::ScalarMoveRelative;
         let special: &[&str] = match count {
             1 if is_salu => &["$m0", "$vcc_lo", "$exec_lo"],
             2 if is_salu => &["$vcc", "$exec"],
@@ -114,7 +144,13 @@ impl Generator {
     fn tuple(&mut self, bank: &str, count: u32) -> String {
         let step = count.next_power_of_two().min(if bank == "sgpr" { 4 } else { 2 });
         let first = self.rng.u32(..POOL / step) * step;
-        format!("${}", (first..first + count).map(|index| format!("{bank}{index}")).collect::<Vec<_>>().join("_"))
+        format!(
+            "${}",
+            (first..first + count)
+                .map(|index| format!("{bank}{index}"))
+                .collect::<Vec<_>>()
+                .join("_")
+        )
     }
 
     fn immediate(&mut self, opcode: Opcode, role: Role) -> u32 {
@@ -125,7 +161,11 @@ impl Generator {
             Role::Simm16 => self.rng.u32(2..4),
             Role::DstSel => self.rng.u32(WHOLE_REGISTER - 1..=WHOLE_REGISTER),
             Role::Src0Sel | Role::Src1Sel => WHOLE_REGISTER,
-            Role::Src0Modifiers | Role::Src1Modifiers | Role::Src2Modifiers if opcode.class().contains(Class::VOP3P) => 8,
+            Role::Src0Modifiers | Role::Src1Modifiers | Role::Src2Modifiers
+                if opcode.class().contains(Class::VOP3P) =>
+            {
+                8
+            }
             Role::RowMask | Role::BankMask | Role::En => 15,
             Role::Tgt => [0, 12][self.rng.usize(..2)],
             _ => 0,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use amdgpu_isa::waits::Waits;
 use amdgpu_isa::{Class, Target};
-use amdgpu_program::{Edit, Finding, Fix, Function, Instruction, Language, Value};
+use amdgpu_program::{Edit, Finding, Fix, Function, Instruction, Language, Value, pair};
 
 use crate::demand::{Demand, Level, Link, Remedy, Violation};
 use crate::op;
@@ -38,6 +38,10 @@ pub fn finding(violation: &Violation, function: &Function) -> Finding {
             _ => format!("{subject} issues here"),
         };
         finding = finding.with_related(function.statements[producer as usize].origin, message);
+    }
+    // Two single instructions need no wait where a pair does.
+    if demand.rule.code == "hazard/vopd-source-parity" {
+        finding.fixes.extend(pair::split(function, at));
     }
     finding.with_fix(Fix::safe(edits(violation.remedy, at, &fillers, function.target)))
 }

@@ -7,28 +7,40 @@ fn the_shorter_arm_of_a_diamond_counts_whichever_comes_first() {
             "v_readfirstlane_b32 s4, v0\ns_cbranch_execz .Lelse\n{first}\ns_branch .Ljoin\n.Lelse:\n{second}\ns_nop 0\n.Ljoin:
              buffer_load_dword v1, v2, s[0:3], s4 offen\ns_endpgm"
         );
-        let messages: Vec<_> = check("gfx900", &text).diagnostics.into_iter().map(|found| found.message).collect();
-        assert_eq!(messages, ["buffer_load_dword reads s4, which v_readfirstlane_b32 writes on line 1: needs 5 wait states, has 3"]);
+        let messages: Vec<_> =
+            check("gfx900", &text).diagnostics.into_iter().map(|found| found.message).collect();
+        assert_eq!(
+            messages,
+            [
+                "buffer_load_dword reads s4, which v_readfirstlane_b32 writes on line 1: needs 5 wait states, has 3"
+            ]
+        );
     }
 }
 
 #[test]
 fn a_load_is_followed_around_a_loop() {
-    assert_marked("gfx1030", "
+    assert_marked(
+        "gfx1030",
+        "
         .Lloop:
         v_add_f32 v3, v2, v3 ; <- error wait/read
         global_load_dword v2, v[0:1], off
         s_cbranch_execnz .Lloop
-        s_endpgm");
+        s_endpgm",
+    );
 }
 
 #[test]
 fn one_missing_wait_gives_one_finding() {
-    assert_marked("gfx942:xnack+", "
+    assert_marked(
+        "gfx942:xnack+",
+        "
         s_load_dwordx2 s[4:5], s[0:1], 0
         s_load_dword s0, s[4:5], 0 ; <- error wait/read
         s_add_u32 s6, s4, s5
-        s_endpgm");
+        s_endpgm",
+    );
 }
 
 const CORRELATED: &str = "
@@ -58,7 +70,9 @@ fn a_path_stays_when_the_condition_may_have_changed() {
 
 #[test]
 fn expert_mode_is_followed_through_the_control_flow() {
-    assert_marked("gfx1200", "
+    assert_marked(
+        "gfx1200",
+        "
         v_mov_b32 v1, 0
         ds_store_b32 v0, v1
         s_cbranch_execz .Ljoin
@@ -70,7 +84,8 @@ fn expert_mode_is_followed_through_the_control_flow() {
         s_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 0
         v_mov_b32 v3, 0
         ds_store_b32 v0, v3
-        s_endpgm");
+        s_endpgm",
+    );
 }
 
 #[test]

@@ -10,7 +10,9 @@ fn a_neighbouring_wait_or_nop_is_strengthened() {
         fixed("gfx942", &format!("{loads}s_waitcnt lgkmcnt(0)\nv_add_f32 v4, v2, v3\n")),
         format!("{loads}s_waitcnt vmcnt(0) lgkmcnt(0)\nv_add_f32 v4, v2, v3\n")
     );
-    let text = |nops| format!("v_mfma_f32_32x32x2_f32 a[0:15], v0, v1, 0\n{nops}\nv_accvgpr_read_b32 v2, a0\n");
+    let text = |nops| {
+        format!("v_mfma_f32_32x32x2_f32 a[0:15], v0, v1, 0\n{nops}\nv_accvgpr_read_b32 v2, a0\n")
+    };
     assert_eq!(fixed("gfx942", &text("s_nop 3")), text("s_nop 15\ns_nop 1"));
 }
 
@@ -24,23 +26,40 @@ fn gfx12_waits_for_two_counters_in_one_instruction() {
 
 #[test]
 fn a_wait_goes_in_the_field_of_the_consumer() {
-    let text = |count| format!("lds_param_load v1, attr0.x\nlds_param_load v2, attr0.y\nv_interp_p10_f32 v3, v1, v0, v1 wait_exp:{count}\n");
+    let text = |count| {
+        format!(
+            "lds_param_load v1, attr0.x\nlds_param_load v2, attr0.y\nv_interp_p10_f32 v3, v1, v0, v1 wait_exp:{count}\n"
+        )
+    };
     assert_eq!(fixed("gfx1100", &text(7)), text(1));
 }
 
 #[test]
 fn expert_mode_comes_with_the_largest_safe_counts() {
-    let snapshot = check("gfx1200", "v_mov_b32 v1, 0\nv_mov_b32 v2, 0\nds_store_b32 v0, v1\nds_store_b32 v0, v2\nv_mov_b32 v1, 1\ns_endpgm");
+    let snapshot = check(
+        "gfx1200",
+        "v_mov_b32 v1, 0\nv_mov_b32 v2, 0\nds_store_b32 v0, v1\nds_store_b32 v0, v2\nv_mov_b32 v1, 1\ns_endpgm",
+    );
     let function = &snapshot.functions()[0];
-    let expert = function.edited(&enable_expert_mode(function, &Selection::default()).unwrap().edits);
-    let waits = expert.statements.iter().map(|statement| statement.instruction.waits(expert.target).describe(expert.target));
-    assert_eq!(waits.collect::<Vec<_>>(), ["", "", "", "va_vdst(1)", "", "va_vdst(0)", "", "vm_vsrc(1)", "", ""]);
+    let expert =
+        function.edited(&enable_expert_mode(function, &Selection::default()).unwrap().edits);
+    let waits = expert
+        .statements
+        .iter()
+        .map(|statement| statement.instruction.waits(expert.target).describe(expert.target));
+    assert_eq!(
+        waits.collect::<Vec<_>>(),
+        ["", "", "", "va_vdst(1)", "", "va_vdst(0)", "", "vm_vsrc(1)", "", ""]
+    );
     assert!(enable_expert_mode(&expert, &Selection::default()).is_none());
 }
 
 #[test]
 fn the_prover_judges_each_edit_on_top_of_those_accepted() {
-    let snapshot = check("gfx942", "ds_read_b32 v1, v0\ns_waitcnt lgkmcnt(0)\ns_mov_b32 s0, 0\ns_waitcnt lgkmcnt(0)\nv_mov_b32 v2, v1\ns_endpgm");
+    let snapshot = check(
+        "gfx942",
+        "ds_read_b32 v1, v0\ns_waitcnt lgkmcnt(0)\ns_mov_b32 s0, 0\ns_waitcnt lgkmcnt(0)\nv_mov_b32 v2, v1\ns_endpgm",
+    );
     let mut prover = Prover::new(&snapshot.functions()[0], &Selection::default());
     assert!(prover.allows(&[Edit::Delete { at: 1 }]) && prover.allows(&[Edit::Delete { at: 3 }]));
     prover.accept(&[Edit::Delete { at: 1 }]);

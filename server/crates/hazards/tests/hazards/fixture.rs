@@ -26,7 +26,13 @@ fn with_input<T>(options: &str, text: &str, run: impl FnOnce(Input) -> T) -> T {
         ..Settings::default()
     };
     let language = if text.starts_with("---") { Language::Mir } else { Language::Assembly };
-    run(Input { text: &Rope::from_str(text), language, path: None, settings: &settings, files: &NoFiles })
+    run(Input {
+        text: &Rope::from_str(text),
+        language,
+        path: None,
+        settings: &settings,
+        files: &NoFiles,
+    })
 }
 
 pub fn check_in(session: &mut Session, options: &str, text: &str) -> Snapshot {
@@ -38,14 +44,18 @@ pub fn check(options: &str, text: &str) -> Snapshot {
 }
 
 pub fn fixed(options: &str, text: &str) -> String {
-    let fixed = with_input(options, text, |input| Session::default().fix_all(input, &|_, _| true, &Cancel::default()).unwrap());
+    let fixed = with_input(options, text, |input| {
+        Session::default().fix_all(input, &|_, _| true, &Cancel::default()).unwrap()
+    });
     fixed.snapshot.lowered.files[0].text.to_string()
 }
 
 /// Each line that ends in `; <- error CODE` or `; <- warning CODE` must draw just that, and no other line anything.
 #[track_caller]
 pub fn assert_marked(options: &str, text: &str) {
-    let marked = (0..).zip(text.lines()).filter_map(|(line, text)| Some((line, text.split_once("; <- ")?.1.to_owned())));
+    let marked = (0..)
+        .zip(text.lines())
+        .filter_map(|(line, text)| Some((line, text.split_once("; <- ")?.1.to_owned())));
     let snapshot = check(options, text);
     let found = snapshot.diagnostics.iter().map(|diagnostic| {
         let severity = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
@@ -60,5 +70,7 @@ pub fn assert_strict_only(target: &str, text: &str) {
     assert_marked(target, &text.replace("; <- ", "; "));
     assert_marked(&format!("{target} --strict"), text);
     let snapshot = check(&format!("{target} --strict"), text);
-    assert!(snapshot.diagnostics.iter().all(|diagnostic| diagnostic.message.contains("LLVM's rule")));
+    assert!(
+        snapshot.diagnostics.iter().all(|diagnostic| diagnostic.message.contains("LLVM's rule"))
+    );
 }

@@ -6,7 +6,13 @@ use crate::fixture::{check, check_in};
 use crate::path_walker::{instruction, program};
 
 fn summary(snapshot: &Snapshot) -> Vec<String> {
-    snapshot.diagnostics.iter().map(|found| format!("{:?} {} {} {:?}", found.at, found.rule.code, found.message, found.related)).collect()
+    snapshot
+        .diagnostics
+        .iter()
+        .map(|found| {
+            format!("{:?} {} {} {:?}", found.at, found.rule.code, found.message, found.related)
+        })
+        .collect()
 }
 
 #[test]
@@ -23,7 +29,10 @@ fn a_check_after_edits_equals_a_fresh_one() {
                 _ => lines.insert(at, instruction(&mut rng)),
             }
             let text = lines.join("\n");
-            assert_eq!(summary(&check_in(&mut session, options, &text)), summary(&check(options, &text)));
+            assert_eq!(
+                summary(&check_in(&mut session, options, &text)),
+                summary(&check(options, &text))
+            );
         }
     }
 }

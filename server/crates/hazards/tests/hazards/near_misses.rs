@@ -10,7 +10,10 @@ use crate::fixture::check;
 const TARGETS: &str = "gfx600 gfx700 gfx803 gfx900 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1151 gfx1200 gfx1250";
 
 fn finding(rule: &Rule, text: &str) -> Option<Diagnostic> {
-    check(rule.example.options, text).diagnostics.into_iter().find(|found| found.rule.code == rule.code)
+    check(rule.example.options, text)
+        .diagnostics
+        .into_iter()
+        .find(|found| found.rule.code == rule.code)
 }
 
 /// Moves every numbered register on a line up by 48.
@@ -20,10 +23,13 @@ fn renumbered(line: &str) -> String {
         let piece: String = piece.collect();
         let (bank, digits) = piece.split_at(piece.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
         match digits.parse::<u32>() {
-            Ok(number) if ["v", "s", "a"].contains(&bank) || in_range && bank.is_empty() => result += &format!("{bank}{}", number + 48),
+            Ok(number) if ["v", "s", "a"].contains(&bank) || in_range && bank.is_empty() => {
+                result += &format!("{bank}{}", number + 48)
+            }
             _ => result += &piece,
         }
-        in_range = if is_word { in_range } else { piece.ends_with('[') || in_range && piece == ":" };
+        in_range =
+            if is_word { in_range } else { piece.ends_with('[') || in_range && piece == ":" };
     }
     result
 }
@@ -32,7 +38,11 @@ fn renumbered(line: &str) -> String {
 fn enough_distance_is_clean() {
     for rule in amdgpu_hazards::rules() {
         assert!(finding(rule, rule.example.bad).is_some(), "{} does not fire", rule.code);
-        assert!(finding(rule, rule.example.good).is_none(), "{} fires on its good example", rule.code);
+        assert!(
+            finding(rule, rule.example.good).is_none(),
+            "{} fires on its good example",
+            rule.code
+        );
     }
 }
 
@@ -44,7 +54,13 @@ fn another_register_is_clean() {
         let Some((subject, _)) = found.message.split_once(", which") else { continue };
         if renumbered(subject) != subject {
             let lines = (0..).zip(rule.example.bad.lines());
-            let moved = lines.map(|(at, line)| if at == found.at.line { renumbered(line) } else { line.to_owned() }).join("\n");
+            let moved = lines
+                .map(
+                    |(at, line)| {
+                        if at == found.at.line { renumbered(line) } else { line.to_owned() }
+                    },
+                )
+                .join("\n");
             assert!(finding(rule, &moved).is_none(), "{} fires on\n{moved}", rule.code);
             tried += 1;
         }
@@ -55,7 +71,8 @@ fn another_register_is_clean() {
 #[test]
 fn each_rule_fires_on_its_targets_alone() {
     let row = |rule: &Rule| {
-        let own = rule.example.options.split_whitespace().nth(1).unwrap().split(':').next().unwrap();
+        let own =
+            rule.example.options.split_whitespace().nth(1).unwrap().split(':').next().unwrap();
         let verdicts = TARGETS.split(' ').filter_map(|target| {
             let options = rule.example.options.replace(own, target);
             let snapshot = check(&options, rule.example.bad);
@@ -65,6 +82,9 @@ fn each_rule_fires_on_its_targets_alone() {
         });
         format!("{:40}{}\n", rule.code, verdicts.collect_vec().join(" "))
     };
-    let heading = "Each rule's bad example, on the targets that assemble it: + fires, - does not.\n\n".to_owned();
-    expect_file!["targets.txt"].assert_eq(&(heading + &amdgpu_hazards::rules().map(row).sorted().join("")));
+    let heading =
+        "Each rule's bad example, on the targets that assemble it: + fires, - does not.\n\n"
+            .to_owned();
+    expect_file!["targets.txt"]
+        .assert_eq(&(heading + &amdgpu_hazards::rules().map(row).sorted().join("")));
 }

@@ -1,6 +1,7 @@
 //! gfx942 and gfx950: VALU results that the next VALU cannot have yet.
 
 use amdgpu_isa::Feature;
+use amdgpu_isa::source_modifiers::{DST_OP_SEL, OP_SEL};
 use amdgpu_program::{Access, Instruction};
 
 use super::prelude::*;
@@ -8,9 +9,6 @@ use super::{compare, from_gfx942, valu, valu_or_inline};
 
 /// SDWA's `dst_sel` for the whole register.
 const DWORD: i64 = 6;
-/// Bits of a source's modifiers. The second selects the destination's half, or in a packed instruction is `op_sel_hi`.
-const OP_SEL: i64 = 1 << 2;
-const DESTINATION_OP_SEL: i64 = 1 << 3;
 
 pub static HAZARDS: [Hazard; 7] = [
     Hazard {
@@ -146,7 +144,7 @@ fn partial_write(instruction: &Instruction) -> Option<Level> {
         return Some(Level::Sure);
     }
     let is_packed = instruction.is(Class::VOP3P) && instruction.kind() != Kind::MixHalf;
-    has(Role::Src0Modifiers, DESTINATION_OP_SEL).then_some(Level::llvm_only_if(is_packed))
+    has(Role::Src0Modifiers, DST_OP_SEL).then_some(Level::llvm_only_if(is_packed))
 }
 
 /// A consumer that keeps a part of its destination reads it too.
