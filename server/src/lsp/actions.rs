@@ -65,7 +65,7 @@ pub fn offer(view: &View, params: &CodeActionParams) -> Vec<CodeAction> {
     if is_wanted(&CodeActionKind::REFACTOR_REWRITE) {
         slow.extend(rewrites(view, params.range));
     }
-    let has_fix = view.snapshot.diagnostics.iter().any(Diagnostic::has_fix);
+    let has_fix = view.snapshot.diagnostics.iter().any(Diagnostic::has_safe_fix);
     if has_fix && (is_named(&FIX_ALL) || only.is_none() && !here.is_empty()) {
         slow.push(("Fix all problems in this file".into(), FIX_ALL, Task::FixAll(None)));
     }
@@ -142,11 +142,12 @@ type Slow = (String, CodeActionKind, Task);
 fn repeated_fixes(view: &View, here: &[&Diagnostic]) -> Vec<Slow> {
     let repeats = |code: &&str| {
         all_diagnostics(view)
-            .filter(|found| found.rule.code == *code && found.has_fix())
+            .filter(|found| found.rule.code == *code && found.has_safe_fix())
             .nth(1)
             .is_some()
     };
-    let codes = here.iter().filter(|found| found.has_fix()).map(|found| found.rule.code).unique();
+    let codes =
+        here.iter().filter(|found| found.has_safe_fix()).map(|found| found.rule.code).unique();
     let action = |code: &str| {
         (
             format!("Fix every {code} in this file"),

@@ -107,7 +107,7 @@ fn severity(found: &Diagnostic) -> DiagnosticSeverity {
     match found.severity {
         Severity::Error => DiagnosticSeverity::ERROR,
         Severity::Warning => DiagnosticSeverity::WARNING,
-        Severity::Hint if registry::family(found.rule) == "perf" => DiagnosticSeverity::HINT,
+        Severity::Hint if registry::is_hint(found.rule) => DiagnosticSeverity::HINT,
         Severity::Hint => DiagnosticSeverity::INFORMATION,
     }
 }

@@ -18,13 +18,13 @@ use super::capabilities::Editor;
 use super::document::{Analysis, Progress};
 use super::server::Server;
 
-/// How long a request that must feel instant waits for the newest text to be lowered.
+/// How long a request that must feel instant waits for the newest text to be checked.
 const PATIENCE: Duration = Duration::from_millis(100);
 
 /// How new a snapshot a request needs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Freshness {
-    /// The newest if it comes soon, or else an older one with as many lines.
+    /// The newest if it is checked soon. Else the last lowered one, if it has as many lines.
     Recent,
     /// The newest, perhaps without diagnostics.
     Lowered,
@@ -149,8 +149,11 @@ impl Server {
         let is_ready = |progress: &Progress| {
             stage(progress).map(|done| done.revision).max(progress.failed) >= Some(revision)
         };
+        let is_checked = |progress: &Progress| {
+            progress.checked.as_ref().is_some_and(|done| done.revision >= revision)
+        };
         let is_late = freshness == Freshness::Recent
-            && tokio::time::timeout(PATIENCE, progress.wait_for(is_ready)).await.is_err();
+            && tokio::time::timeout(PATIENCE, progress.wait_for(is_checked)).await.is_err();
         let lines_agree =
             |old: &Analysis| old.snapshot.file(old.file).text.len_lines() == text.len_lines();
         let older = stage(&progress.borrow()).filter(|old| is_late && lines_agree(old));

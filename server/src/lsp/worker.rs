@@ -137,7 +137,10 @@ impl Worker {
         });
         analysis.snapshot = self.session.analyse(&analysis.snapshot, &job.cancel)?.into();
         server.record(job, |document| {
-            document.progress.send_modify(|progress| progress.checked = Some(analysis.clone()));
+            document.progress.send_modify(|progress| {
+                progress.lowered = Some(analysis.clone());
+                progress.checked = Some(analysis.clone());
+            });
         });
         let problems = diagnostics::problems(server.editor(), &analysis, job.last_edited_line);
         Ok((analysis, problems))

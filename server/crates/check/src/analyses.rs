@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use amdgpu_program::{Cancel, Cancelled, Finding, Origin};
 use rayon::prelude::*;
 
-use crate::diagnostic::{self, Found};
+use crate::diagnostic::{Found, Reporter};
 use crate::{Diagnostic, Snapshot, registry};
 
 /// The analyses that find errors and warnings. They run after every edit.
@@ -16,6 +16,10 @@ pub(crate) struct Problems {
 }
 
 impl Problems {
+    pub fn inspectors(&self) -> Vec<amdgpu_hazards::Inspector> {
+        self.hazards.inspectors()
+    }
+
     pub fn find(&mut self, snapshot: &Snapshot, cancel: &Cancel) -> Result<Vec<Found>, Cancelled> {
         let program = &snapshot.lowered.program;
         let mut selection = snapshot.selection.clone();
@@ -47,7 +51,7 @@ impl Hints {
             let functions = snapshot.functions().par_iter();
             functions.map(|one| amdgpu_tuning::hints(one, &snapshot.selection, cancel)).collect()
         })?;
-        Ok(diagnostic::report(snapshot, found).0)
+        Ok(Reporter::new(snapshot).report(found))
     }
 }
 

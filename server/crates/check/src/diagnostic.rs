@@ -1,7 +1,7 @@
 //! Turns findings into what the user sees: silenced, graded, and once for all expansions of a line.
 
 use amdgpu_program::{
-    Expansion, ExpansionKind, FileId, Finding, Fix, Origin, Related, Rule, Severity,
+    Expansion, ExpansionKind, FileId, Finding, Fix, Origin, Related, Rule, Safety, Severity,
 };
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -28,30 +28,61 @@ pub(crate) struct Occurrence {
 }
 
 impl Diagnostic {
-    pub fn has_fix(&self) -> bool {
-        self.occurrences.iter().any(|occurrence| !occurrence.fixes.is_empty())
+    pub fn has_safe_fix(&self) -> bool {
+        let mut fixes = self.occurrences.iter().flat_map(|occurrence| &occurrence.fixes);
+        fixes.any(|fix| fix.safety == Safety::Safe)
     }
 }
 
 /// A finding, and the function whose statements its fixes name.
 pub(crate) type Found = (Option<usize>, Finding);
 
-/// The diagnostics for these findings, and for each silencer whether it was used.
-pub(crate) fn report(snapshot: &Snapshot, mut found: Vec<Found>) -> (Vec<Diagnostic>, Vec<bool>) {
-    let silencers = &snapshot.comments.silencers;
-    let mut used = vec![false; silencers.len()];
-    found.retain_mut(|(_, finding)| {
-        let mut silenced = false;
-        for (silencer, used) in silencers.iter().zip(&mut used) {
-            if snapshot.chain(finding.at).any(|at| silencer.covers(finding.rule, at)) {
-                (*used, silenced) = (true, true);
+/// Remembers which silencers have been of use.
+pub(crate) struct Reporter<'a> {
+    snapshot: &'a Snapshot,
+    used: Vec<bool>,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        Self { snapshot, used: vec![false; snapshot.comments.silencers.len()] }
+    }
+
+    pub fn report(&mut self, mut found: Vec<Found>) -> Vec<Diagnostic> {
+        let snapshot = self.snapshot;
+        found.retain_mut(|(_, finding)| {
+            let severity = snapshot.settings.severity_of(finding.rule, finding.severity);
+            finding.severity = severity.unwrap_or(finding.severity);
+            !self.silences(finding) && severity.is_some() && is_selected(snapshot, finding.rule)
+        });
+        merge(snapshot, found)
+    }
+
+    fn silences(&mut self, finding: &Finding) -> bool {
+        let mut is_silenced = false;
+        for (silencer, used) in self.snapshot.comments.silencers.iter().zip(&mut self.used) {
+            if self.snapshot.chain(finding.at).any(|at| silencer.covers(finding.rule, at)) {
+                (*used, is_silenced) = (true, true);
             }
         }
-        let severity = snapshot.settings.severity_of(finding.rule, finding.severity);
-        finding.severity = severity.unwrap_or(finding.severity);
-        !silenced && severity.is_some() && is_selected(snapshot, finding.rule)
-    });
-    (merge(snapshot, found), used)
+        is_silenced
+    }
+
+    pub fn unused_silencers(&self) -> Vec<Found> {
+        let snapshot = self.snapshot;
+        // Hints are not always looked for, and another includer may need an include's silencer.
+        let was_looked_for = |prefix: &str| {
+            let mut rules = registry::rules().filter(|rule| rule.code.starts_with(prefix));
+            snapshot.lowered.target.is_some()
+                && rules.all(|rule| snapshot.selection.includes(rule) && !registry::is_hint(rule))
+        };
+        let silencers = snapshot.comments.silencers.iter().zip(&self.used);
+        silencers
+            .filter(|(silencer, used)| !**used && silencer.at.file == FileId::ROOT)
+            .filter(|(silencer, _)| was_looked_for(&silencer.prefix))
+            .map(|(silencer, _)| (None, silencer.unused()))
+            .collect()
+    }
 }
 
 fn is_selected(snapshot: &Snapshot, rule: &'static Rule) -> bool {

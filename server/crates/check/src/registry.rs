@@ -31,6 +31,10 @@ pub fn family(rule: &Rule) -> &'static str {
     rule.code.split_once('/').map_or(rule.code, |(family, _)| family)
 }
 
+pub fn is_hint(rule: &Rule) -> bool {
+    family(rule) == "perf"
+}
+
 /// Whether the rule says that a whole file, or a whole analysis of it, was skipped.
 pub fn means_unchecked(rule: &Rule) -> bool {
     [NO_TARGET.code, NOT_CHECKED.code].contains(&rule.code)

@@ -43,4 +43,9 @@ pub static REWRITES: &[Rewrite] = &[
         applies: |function, _| actions::can_recompute_delays(function),
         plan: |function, _, _, _| actions::recompute_delays(function),
     },
+    Rewrite {
+        title: "Turn on expert scheduling mode in this kernel",
+        applies: |function, _| amdgpu_hazards::can_enable_expert_mode(function),
+        plan: |function, _, selection, _| amdgpu_hazards::enable_expert_mode(function, selection),
+    },
 ];

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use amdgpu_hazards::is_reported_once;
 use amdgpu_isa::Target;
 use amdgpu_lower::{Files, Lowered, Options, SourceFile, asm, mir};
 use amdgpu_program::{Cancel, Cancelled, FileId, Finding, Language, Origin, Selection, Span};
@@ -10,7 +11,7 @@ use ropey::Rope;
 
 use crate::analyses::{self, Problems};
 use crate::comments::Comments;
-use crate::diagnostic::{self, Found};
+use crate::diagnostic::{self, Found, Reporter};
 use crate::{Hints, Settings, Snapshot, TargetSource, registry, text};
 
 #[derive(Clone, Copy)]
@@ -83,6 +84,8 @@ impl Session {
             lowered: Arc::new(lowered),
             target_source,
             diagnostics: Vec::new(),
+            inspectors: Vec::new(),
+            folded: Vec::new(),
             settings: settings.clone(),
             comments,
             copies: Arc::default(),
@@ -116,10 +119,24 @@ impl Session {
         let mut found: Vec<Found> =
             early.chain(target_note(snapshot)).map(|finding| (None, finding)).collect();
         found.extend(self.problems.find(snapshot, cancel)?);
-        let (mut diagnostics, used) = diagnostic::report(snapshot, found);
-        diagnostics.extend(diagnostic::report(snapshot, unused_silencers(snapshot, &used)).0);
+        let (once, each) = found.into_iter().partition(|(function, finding)| {
+            let function = function.map(|index| &snapshot.functions()[index]);
+            function
+                .is_some_and(|function| is_reported_once(finding, function, &snapshot.selection))
+        });
+        let mut reporter = Reporter::new(snapshot);
+        let (mut diagnostics, mut folded) = (reporter.report(each), reporter.report(once));
+        if !folded.is_empty() {
+            let mut first = folded.remove(0);
+            if !folded.is_empty() {
+                first.message += &format!(" (and at {} more places)", folded.len());
+            }
+            diagnostics.push(first);
+        }
+        diagnostics.extend(reporter.report(reporter.unused_silencers()));
         diagnostic::sort(&mut diagnostics);
-        Ok(Snapshot { diagnostics, ..snapshot.clone() })
+        let inspectors = self.problems.inspectors();
+        Ok(Snapshot { diagnostics, folded, inspectors, ..snapshot.clone() })
     }
 }
 
@@ -167,20 +184,4 @@ fn target_note(snapshot: &Snapshot) -> Option<Finding> {
          target=gfx942`, pass `--target`, or set `default-target` in amdgpu-analyzer.toml"
     );
     Some(Finding::new(&registry::NO_TARGET, whole_first_line(), message))
-}
-
-fn unused_silencers(snapshot: &Snapshot, used: &[bool]) -> Vec<Found> {
-    // Another includer may need an include's silencer, and hints are not always looked for.
-    let was_looked_for = |prefix: &str| {
-        let mut rules = registry::rules().filter(|rule| rule.code.starts_with(prefix));
-        rules.all(|rule| snapshot.selection.includes(rule) && registry::family(rule) != "perf")
-    };
-    let silencers = snapshot.comments.silencers.iter().zip(used);
-    silencers
-        .filter(|(silencer, used)| !**used && silencer.at.file == FileId::ROOT)
-        .filter(|(silencer, _)| {
-            snapshot.lowered.target.is_some() && was_looked_for(&silencer.prefix)
-        })
-        .map(|(silencer, _)| (None, silencer.unused()))
-        .collect()
 }

@@ -27,7 +27,7 @@ pub(crate) type Place = (usize, usize);
 
 type Copies = HashMap<(FileId, u32), Vec<Place>>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Snapshot {
     pub language: Language,
     pub lowered: Arc<Lowered>,
@@ -35,6 +35,10 @@ pub struct Snapshot {
     pub target_source: Option<TargetSource>,
     /// In source order. Empty until [`crate::Session::analyse`] has run.
     pub diagnostics: Vec<Diagnostic>,
+    /// One for each function, once the snapshot is analysed.
+    pub inspectors: Vec<amdgpu_hazards::Inspector>,
+    /// Diagnostics that one in `diagnostics` stands for. Fix-all still fixes each.
+    pub(crate) folded: Vec<Diagnostic>,
     pub settings: Settings,
     pub(crate) comments: Comments,
     pub(crate) copies: Arc<OnceLock<Copies>>,

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use amdgpu_lower::Files;
-use amdgpu_program::{Cancel, Cancelled, Edit, FileId, Safety};
+use amdgpu_program::{Cancel, Cancelled, Edit, FileId, Fix, Safety};
 use foldhash::HashSet;
 use ropey::Rope;
 
@@ -72,19 +72,22 @@ impl Files for Edited<'_> {
 impl Speller<'_> {
     /// A hint's fix is safe only on code that no other fix changes, so hints wait for a round of their own.
     fn next_round(&self) -> Option<(usize, Vec<TextEdit>)> {
-        [false, true].into_iter().find_map(|hints| {
-            let diagnostics = self.snapshot.diagnostics.iter();
-            self.round(
-                diagnostics.filter(|found| (registry::family(found.rule) == "perf") == hints),
-            )
+        let all = self.snapshot.diagnostics.iter().chain(&self.snapshot.folded);
+        let (hints, problems): (Vec<_>, Vec<_>) = all
+            .filter(|found| found.has_safe_fix())
+            .partition(|found| registry::is_hint(found.rule));
+        self.spell_most(&self.compatible(&problems)).or_else(|| {
+            let mut plans = self.compatible(&hints);
+            if plans.len() < hints.len() || !self.snapshot.comments.silencers.is_empty() {
+                plans = self.proved_again(plans);
+            }
+            let edits = self.spell(plans.iter().cloned()).filter(|edits| !edits.is_empty())?;
+            Some((plans.len(), edits))
         })
     }
 
     /// The best safe fix of each diagnostic, but for those that change a line that an earlier one does.
-    fn round<'d>(
-        &self,
-        diagnostics: impl Iterator<Item = &'d Diagnostic>,
-    ) -> Option<(usize, Vec<TextEdit>)> {
+    fn compatible(&self, diagnostics: &[&Diagnostic]) -> Vec<Plan> {
         let mut claimed = HashSet::default();
         let mut plans = Vec::new();
         for diagnostic in diagnostics {
@@ -96,7 +99,18 @@ impl Speller<'_> {
                 plans.push(plan);
             }
         }
-        self.spell_most(&plans)
+        plans
+    }
+
+    /// Hints were proved safe all together. Where some are left out, this drops the functions that the rest would break.
+    fn proved_again(&self, mut plans: Vec<Plan>) -> Vec<Plan> {
+        plans.sort_by_key(|plan| plan.function);
+        let is_safe = |plans: &&[Plan]| {
+            let together = Fix::safe(plans.iter().flat_map(|plan| plan.edits.clone()).collect());
+            self.function(&plans[0])
+                .is_none_or(|function| amdgpu_tuning::is_safe_alone(function, &together))
+        };
+        plans.chunk_by(|a, b| a.function == b.function).filter(is_safe).flatten().cloned().collect()
     }
 
     /// Spells all the plans, or if they clash, as long a run of them as can be.

@@ -1,73 +1,13 @@
 //! Lays a plan out as lines, with the file's indentation and line endings, and keeps labels and comments.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use amdgpu_program::{Edit, Function, Marks, Origin, Placed, Span};
+use foldhash::{HashMap, HashSet};
 
-use amdgpu_program::{Edit, Function, Instruction, Marks, Origin, Span};
-
-use super::{Plan, Speller};
+use super::{Plan, Slot, Speller, slots};
 use crate::{Point, TextEdit, comments, text};
 
-enum Piece {
-    New(Arc<Instruction>),
-    Moved(usize),
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Fate {
-    #[default]
-    Stays,
-    Deleted,
-    /// It is moved or absorbed, and its comment goes along.
-    Leaves,
-}
-
-/// All that happens at one statement.
-#[derive(Default)]
-struct Slot {
-    before: Vec<Piece>,
-    after: Vec<Piece>,
-    becomes: Option<Arc<Instruction>>,
-    absorbs: Vec<usize>,
-    fate: Fate,
-}
-
-type Slots = BTreeMap<usize, Slot>;
-
-fn slots(function: &Function, edits: &[Edit]) -> Slots {
-    let mut slots = Slots::new();
-    for edit in edits {
-        let Some(at) = super::subject(edit) else { continue };
-        let slot = slots.entry(at).or_default();
-        match edit {
-            Edit::InsertBefore { instruction, .. } => {
-                slot.before.push(Piece::New(instruction.clone()))
-            }
-            Edit::InsertAfter { instruction, .. } => {
-                slot.after.push(Piece::New(instruction.clone()))
-            }
-            Edit::Replace { instruction, .. } => slot.becomes = Some(instruction.clone()),
-            Edit::SetOperand { role, value, .. } => {
-                let old = slot.becomes.as_deref().unwrap_or(function.instruction(at));
-                slot.becomes = Some(old.with_value(*role, *value).into());
-            }
-            Edit::Delete { .. } => slot.fate = Fate::Deleted,
-            Edit::Absorb { into, .. } => {
-                slot.fate = Fate::Leaves;
-                slots.entry(*into).or_default().absorbs.push(at);
-            }
-            Edit::Move { before, .. } => {
-                slot.fate = Fate::Leaves;
-                let end = function.flow.blocks()[function.flow.block_of(at)].statements.end;
-                let place = slots.entry((*before).min(end - 1)).or_default();
-                let pieces = if *before == end { &mut place.after } else { &mut place.before };
-                pieces.push(Piece::Moved(at));
-            }
-            Edit::Text { .. } => {}
-        }
-    }
-    slots
-}
+/// The statements that others absorb, by the statement that absorbs them.
+type Absorbed = HashMap<usize, Vec<usize>>;
 
 /// The line of a statement, cut around it.
 struct Line {
@@ -139,9 +79,18 @@ impl Speller<'_> {
             }
         }
         let Some(function) = self.function(plan) else { return edits };
-        let slots = slots(function, &plan.edits);
-        for &at in slots.keys() {
-            self.lay_out_slot(function, &slots, at, &mut edits);
+        let (mut absorbed, mut leaving) = (Absorbed::default(), HashSet::default());
+        for edit in &plan.edits {
+            if let Edit::Absorb { at, into } = *edit {
+                absorbed.entry(into).or_default().push(at);
+            }
+            if let Edit::Absorb { at, .. } | Edit::Move { at, .. } = *edit {
+                leaving.insert(at);
+            }
+        }
+        for slot in slots(function, &plan.edits) {
+            let comment_leaves = leaving.contains(&slot.place);
+            self.lay_out_slot(function, &slot, &absorbed, comment_leaves, &mut edits);
         }
         for call in &plan.at_calls {
             let text = self.print_new(function, call.first, &call.instruction);
@@ -153,25 +102,26 @@ impl Speller<'_> {
     fn lay_out_slot(
         &self,
         function: &Function,
-        slots: &Slots,
-        at: usize,
+        slot: &Slot,
+        absorbed: &Absorbed,
+        comment_leaves: bool,
         edits: &mut Vec<TextEdit>,
     ) {
-        let (slot, line) = (&slots[&at], self.line(function.statements[at].origin));
-        let spell = |piece: &Piece| match *piece {
-            Piece::New(ref instruction) => self.print_new(function, at, instruction),
-            Piece::Moved(from) => {
-                let (text, comments) = self.final_text(function, &slots[&from], from);
+        let (at, line) = (slot.place, self.line(function.statements[slot.place].origin));
+        let spell = |piece: &Placed| match piece.source {
+            None => self.print_new(function, at, &piece.instruction),
+            Some(from) => {
+                let (text, comments) = self.final_text(function, from, piece, absorbed);
                 text + self.line(function.statements[from].origin).comment() + &comments
             }
         };
         edits.extend(slot.before.iter().map(|piece| self.before(&line, &spell(piece))));
-        if slot.fate != Fate::Stays {
-            edits.push(line.removal(slot.fate == Fate::Leaves));
-        } else if slot.becomes.is_some() {
-            let (text, comments) = self.final_text(function, slot, at);
+        if let Some(own) = &slot.own {
+            let (text, comments) = self.final_text(function, at, own, absorbed);
             edits.extend(narrowed(line.at, &self.written(line.at), &text));
             edits.extend((!comments.is_empty()).then(|| line.insert(line.end(), comments)));
+        } else {
+            edits.push(line.removal(comment_leaves));
         }
         // After a bundle's header, a new line is inside the braces.
         let next =
@@ -182,12 +132,19 @@ impl Speller<'_> {
     }
 
     /// A statement's text after the edits, and the comments of those that it absorbs.
-    fn final_text(&self, function: &Function, slot: &Slot, at: usize) -> (String, String) {
-        let text = match &slot.becomes {
-            Some(new) => self.print_changed(function, at, new, &slot.absorbs),
-            None => self.written(function.statements[at].origin),
+    fn final_text(
+        &self,
+        function: &Function,
+        at: usize,
+        new: &Placed,
+        absorbed: &Absorbed,
+    ) -> (String, String) {
+        let absorbs = absorbed.get(&at).map_or(&[][..], Vec::as_slice);
+        let text = match **new.instruction == *function.instruction(at) {
+            true => self.written(function.statements[at].origin),
+            false => self.print_changed(function, at, &new.instruction, absorbs),
         };
-        let lines = slot.absorbs.iter().map(|&other| self.line(function.statements[other].origin));
+        let lines = absorbs.iter().map(|&other| self.line(function.statements[other].origin));
         let comments = lines.filter(|line| !line.comment().trim().is_empty());
         (text, comments.map(|line| format!(" {}", line.comment().trim())).collect())
     }

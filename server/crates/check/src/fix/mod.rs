@@ -16,8 +16,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use amdgpu_isa::{Kind, Opcode};
-use amdgpu_program::{Edit, FileId, Fix, Function, Instruction, Origin, Safety};
-use foldhash::HashMap;
+use amdgpu_program::{Edit, FileId, Fix, Function, Instruction, Origin, Placed, Safety};
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 pub use all::Fixed;
@@ -109,9 +109,7 @@ impl<'a> Speller<'a> {
         let (mut edits, mut growth) = (Vec::new(), Vec::new());
         for mut plan in joined.into_values() {
             self.keep_clauses(&mut plan)?;
-            if let Some(function) = self.function(&plan) {
-                plan.edits = amdgpu_tuning::keep_delay_hints(function, plan.edits);
-            }
+            self.keep_delay_hints(&mut plan);
             edits.extend(self.lay_out(&plan));
             growth.extend(self.growth(&plan));
         }
@@ -119,6 +117,19 @@ impl<'a> Speller<'a> {
         edits.sort_by_key(|edit| (edit.file, edit.start, edit.end));
         let apart = |(a, b): (&TextEdit, &TextEdit)| a.file != b.file || a.end <= b.start;
         edits.iter().tuple_windows().all(apart).then_some(edits)
+    }
+
+    /// A stale `s_delay_alu` costs only speed, so one that cannot be changed safely is left.
+    fn keep_delay_hints(&self, plan: &mut Plan) {
+        let Some(function) = self.function(plan) else { return };
+        let edits = amdgpu_tuning::keep_delay_hints(function, plan.edits.clone());
+        let own: HashSet<_> = plan.edits.iter().filter_map(subject).collect();
+        let is_safe = |at| {
+            self.is_alone(function, at) && (own.contains(&at) || self.can_rewrite(function, at))
+        };
+        if edits.iter().filter_map(subject).all(is_safe) {
+            plan.edits = edits;
+        }
     }
 
     fn function(&self, plan: &Plan) -> Option<&'a Function> {
@@ -129,6 +140,47 @@ impl<'a> Speller<'a> {
     fn written(&self, at: Origin) -> String {
         let span = at.span.start as usize..at.span.end as usize;
         self.snapshot.line(at).get(span).unwrap_or("").to_owned()
+    }
+}
+
+/// What the place of one statement holds after the edits.
+struct Slot<'a> {
+    place: usize,
+    before: Vec<Placed<'a>>,
+    /// The statement itself, unless it has gone.
+    own: Option<Placed<'a>>,
+    after: Vec<Placed<'a>>,
+}
+
+/// The places that the edits change, in order.
+fn slots<'a>(function: &'a Function, edits: &'a [Edit]) -> Vec<Slot<'a>> {
+    let destinations = edits.iter().filter_map(|edit| destination(function, edit));
+    let places = edits.iter().filter_map(subject).chain(destinations).sorted().dedup();
+    let empty = |place| Slot { place, before: Vec::new(), own: None, after: Vec::new() };
+    let mut slots = places.map(empty).collect_vec();
+    let Some((first, last)) = slots.first().zip(slots.last()) else { return slots };
+    for placed in function.layout(first.place..last.place + 1, edits) {
+        let Ok(index) = slots.binary_search_by_key(&placed.place, |slot| slot.place) else {
+            continue;
+        };
+        match &mut slots[index] {
+            slot if placed.put_by.is_none() => slot.own = Some(placed),
+            slot if slot.own.is_none() => slot.before.push(placed),
+            slot => slot.after.push(placed),
+        }
+    }
+    slots
+}
+
+/// The statement to which, or next to which, an edit takes another.
+fn destination(function: &Function, edit: &Edit) -> Option<usize> {
+    match *edit {
+        Edit::Absorb { into, .. } => Some(into),
+        Edit::Move { at, before } => {
+            let block = &function.flow.blocks()[function.flow.block_of(at)];
+            Some(before.min(block.statements.end - 1))
+        }
+        _ => None,
     }
 }
 

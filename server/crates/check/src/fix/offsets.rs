@@ -4,10 +4,10 @@
 use std::ops::Range;
 
 use amdgpu_isa::{Class, Kind};
-use amdgpu_program::{Edit, Function, Instruction, Language, Marks, Origin, Span, Value};
+use amdgpu_program::{Function, Instruction, Language, Marks, Origin, Placed, Span, Value};
 
 use super::style::format_like;
-use super::{Plan, Speller, changed, subject};
+use super::{Plan, Speller, slots};
 use crate::text::{TextEdit, parse_integer};
 
 /// How many statements after `s_getpc_b64` are searched for the arithmetic on its result.
@@ -116,37 +116,27 @@ impl Speller<'_> {
         let origin = function.statements[at].origin;
         let span =
             Span { start: origin.span.start + span.start, end: origin.span.start + span.end };
-        let is_alone = self.snapshot.copies_of(origin).len() <= 1;
-        (is_alone && self.can_rewrite(function, at)).then_some(Origin { span, ..origin })
+
+        (self.is_alone(function, at) && self.can_rewrite(function, at))
+            .then_some(Origin { span, ..origin })
     }
 
     /// Where the plan adds or removes bytes, in every expansion of the lines that it changes.
     pub(super) fn growth(&self, plan: &Plan) -> Vec<Growth> {
-        let (Some(index), Some(function)) = (plan.function, self.function(plan)) else {
-            return Vec::new();
-        };
-        let mut growth = Vec::new();
-        let mut grow = |at: usize, after: bool, bytes: i64| {
-            let copies = self.snapshot.copies_of(function.statements[at].origin);
-            let only = [(index, at)];
-            for &(function, at) in if copies.len() > 1 { copies } else { &only } {
-                growth.push(Growth { function, position: 2 * at + usize::from(after), bytes });
-            }
-        };
+        let known = plan.function.zip(self.function(plan)).filter(|_| self.has_distances());
+        let Some((index, function)) = known else { return Vec::new() };
         let size = |instruction: &Instruction| i64::from(instruction.size());
-        for edit in &plan.edits {
-            let Some(at) = subject(edit) else { continue };
-            let old = size(function.instruction(at));
-            match edit {
-                Edit::InsertBefore { instruction, .. } => grow(at, false, size(instruction)),
-                Edit::InsertAfter { instruction, .. } => grow(at, true, size(instruction)),
-                Edit::Delete { .. } | Edit::Absorb { .. } => grow(at, true, -old),
-                _ => grow(at, true, changed(function, edit).map_or(0, |new| size(&new) - old)),
-            }
-            if let Edit::Move { before, .. } = *edit {
-                let end = function.flow.blocks()[function.flow.block_of(at)].statements.end;
-                grow(at, true, -old);
-                grow(before.min(end - 1), before == end, old);
+        let mut growth = Vec::new();
+        for slot in slots(function, &plan.edits) {
+            let sum =
+                |pieces: &[Placed]| pieces.iter().map(|one| size(&one.instruction)).sum::<i64>();
+            let from_start = sum(slot.own.as_slice()) + sum(&slot.after)
+                - size(function.instruction(slot.place));
+            let copies = self.snapshot.copies_of(function.statements[slot.place].origin);
+            let only = [(index, slot.place)];
+            for &(function, at) in if copies.len() > 1 { copies } else { &only } {
+                growth.push(Growth { function, position: 2 * at, bytes: sum(&slot.before) });
+                growth.push(Growth { function, position: 2 * at + 1, bytes: from_start });
             }
         }
         growth.extend(plan.at_calls.iter().map(|call| Growth {

@@ -12,7 +12,9 @@ use amdgpu_program::{
 };
 use itertools::Itertools;
 
-use super::{AtCall, Plan, Speller, changed, count, inserted, is_nop, is_wait, subject};
+use super::{
+    AtCall, Plan, Speller, changed, count, destination, inserted, is_nop, is_wait, subject,
+};
 use crate::diagnostic::{Occurrence, is_missing_wait};
 use crate::{Diagnostic, text};
 
@@ -80,14 +82,8 @@ impl Speller<'_> {
             let origin = function.statements[at].origin;
             // Other files may call a macro that an include defines.
             let is_private = origin.file == FileId::ROOT || !self.is_in_macro(origin);
-            let can_travel = match *edit {
-                Edit::Move { before, .. } => {
-                    let block = &function.flow.blocks()[function.flow.block_of(at)];
-                    self.can_travel(function, at, before.min(block.statements.end - 1))
-                }
-                Edit::Absorb { into, .. } => self.can_travel(function, at, into),
-                _ => true,
-            };
+            let can_travel =
+                destination(function, edit).is_none_or(|to| self.can_travel(function, at, to));
             self.can_rewrite(function, at)
                 && self.snapshot.copies_of(origin).len() <= copies
                 && is_private
@@ -143,11 +139,12 @@ impl Speller<'_> {
 
     fn can_strengthen(&self, function: &Function, at: usize, shown_at: Origin) -> bool {
         let origin = function.statements[at].origin;
-        let is_alone = self.snapshot.copies_of(origin).len() <= 1;
+
         let is_at_fault = origin.expansion == shown_at.expansion;
         let is_spacer = is_nop(function.instruction(at)) || is_wait(function.instruction(at));
         self.can_rewrite(function, at)
-            && (is_alone || (is_at_fault || !is_spacer) && self.copies_are_equal(function, at))
+            && (self.is_alone(function, at)
+                || (is_at_fault || !is_spacer) && self.copies_are_equal(function, at))
     }
 
     /// Where a wait or nop cannot be made stronger, a second one follows it.
@@ -205,6 +202,11 @@ impl Speller<'_> {
         self.editable.contains(&statement.origin.file)
             && !statement.marks.contains(Marks::DECODED)
             && self.is_literal(statement.origin)
+    }
+
+    /// Whether no other statement comes from the same line.
+    pub(super) fn is_alone(&self, function: &Function, at: usize) -> bool {
+        self.snapshot.copies_of(function.statements[at].origin).len() <= 1
     }
 
     /// Whether the text is what was assembled, with no macro argument put in.
