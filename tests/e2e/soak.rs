@@ -112,7 +112,7 @@ fn edits_give_the_diagnostics_of_a_fresh_open() {
 #[ignore = "takes a minute: cargo test --release --test e2e -- --ignored --nocapture"]
 fn fifty_thousand_edits_leave_memory_level() {
     let mut kilobytes = Vec::new();
-    soak(50, 400, 20, 50, |client| kilobytes.push(client.memory("VmRSS")));
+    soak(50, 400, 20, 50, |client| kilobytes.push(client.memory("VmRSS").unwrap() >> 10));
     println!("resident kilobytes after each 2,500 edits: {kilobytes:?}");
     assert!(kilobytes[19] < kilobytes[9] * 5 / 4);
 }

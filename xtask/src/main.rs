@@ -1,6 +1,7 @@
 //! Development commands, run as `cargo xtask COMMAND`.
 
 mod accuracy;
+mod bench;
 mod isa;
 
 use anyhow::Result;
@@ -9,6 +10,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
+    /// Time every command and request beside LLVM.
+    Bench(bench::Arguments),
     /// Compare `check` with llc-22 on random code, on every target.
     Accuracy(accuracy::Arguments),
     /// Regenerate the instruction table from Debian's llvm-22-dev.
@@ -18,6 +21,7 @@ enum Command {
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Accuracy(arguments) => accuracy::run(&arguments),
-        Command::Isa(arguments) => isa::run(&arguments),
+        Command::Bench(arguments) => bench::run(&arguments),
+ Command::Isa(arguments) => isa::run(&arguments),
     }
 }

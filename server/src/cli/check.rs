@@ -104,9 +104,9 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 
     let fixes = checked.iter().map(|(_, outcome)| outcome.fixes).sum();
     let rows = report::distinct(checked.into_iter().map(|(_, outcome)| outcome.rows));
-    let totals = Totals { files, fixes, is_preview: arguments.diff, failures: 0 };
+
     let errors = errors.into_iter().unique_by(|error| format!("{error:#}")).collect_vec();
-    let totals = Totals { failures: errors.len(), ..totals };
+    let totals = Totals { files, fixes, is_preview: arguments.diff, failures: errors.len() };
     let stdout_is_taken =
         arguments.diff || arguments.fix && sources.iter().any(|source| source.is_stdin);
     show(arguments, &rows, &totals, stdout_is_taken)?;
@@ -169,7 +169,7 @@ fn outcome(
     let is_filter = arguments.fix && document.stamp.is_none();
     let includes = snapshot.files().skip(1).filter_map(|(_, file)| file.path.as_deref());
     Outcome {
-        rows: report::rows(snapshot, arguments.format),
+        rows: report::rows(snapshot, arguments.format, !arguments.no_group),
         includes: includes.map(identity).collect(),
         fixes,
         fixed: (is_filter || fixes > 0 && *text != document.text).then(|| (document, text.clone())),

@@ -47,6 +47,18 @@ impl State {
         readers.for_each(Document::invalidate);
     }
 
+    /// Checks again the open files that have just turned out to have an includer.
+    pub fn adopt(&mut self, files: &[PathBuf]) {
+        let is_listed = |document: &Document| {
+            document.identity.as_ref().is_some_and(|file| files.contains(file))
+        };
+        let orphans = self
+            .documents
+            .values_mut()
+            .filter(|document| document.includer.is_none() && is_listed(document));
+        orphans.for_each(Document::invalidate);
+    }
+
     pub fn open_file(&self, file: &Path) -> Option<(&Uri, &Document)> {
         self.documents.iter().find(|(_, document)| document.identity.as_deref() == Some(file))
     }

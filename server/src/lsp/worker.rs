@@ -128,13 +128,17 @@ impl Worker {
         let (names, hints) = (names.collect(), Arc::default());
         let mut analysis =
             Analysis { revision: job.revision, snapshot: snapshot.into(), file, names, hints };
-        server.record(job, |document| {
+        let newly_read = server.record(job, |document| {
             let root = analysis.snapshot.file(FileId::ROOT).path.clone();
             document.includer = root.filter(|_| file != FileId::ROOT);
-            document.dependencies = self.files.asked_for.borrow().clone();
-            document.dependencies.retain(|other| Some(other) != document.identity.as_ref());
             document.progress.send_modify(|progress| progress.lowered = Some(analysis.clone()));
+            let mut read = self.files.asked_for.borrow().clone();
+            read.retain(|other| Some(other) != document.identity.as_ref());
+            let before = std::mem::replace(&mut document.dependencies, read.clone());
+            read.retain(|other| file == FileId::ROOT && !before.contains(other));
+            read
         });
+        server.state().adopt(&newly_read.unwrap_or_default());
         analysis.snapshot = self.session.analyse(&analysis.snapshot, &job.cancel)?.into();
         server.record(job, |document| {
             document.progress.send_modify(|progress| {

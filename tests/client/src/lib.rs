@@ -244,13 +244,12 @@ impl Client {
         serde_json::from_value(self.ask("codeAction", uri, params)).unwrap()
     }
 
-    /// A figure such as `VmRSS` or `VmHWM` of the server's process, in kilobytes.
-    #[cfg(target_os = "linux")]
-    pub fn memory(&self, figure: &str) -> u64 {
+    /// A figure such as `VmRSS` or `VmHWM` of the server's process, in bytes. Only Linux gives it.
+    pub fn memory(&self, figure: &str) -> Option<u64> {
         let status =
-            std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
-        let line = status.lines().find(|line| line.starts_with(figure)).unwrap();
-        line.split_whitespace().nth(1).unwrap().parse().unwrap()
+            std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).ok()?;
+        let line = status.lines().find(|line| line.starts_with(figure))?;
+        Some(line.split_whitespace().nth(1)?.parse::<u64>().ok()? << 10)
     }
 
     fn is_utf8(&self) -> bool {

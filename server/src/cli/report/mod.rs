@@ -57,7 +57,7 @@ pub struct Row {
     details: Option<text::Details>,
 }
 
-pub fn rows(snapshot: &Snapshot, format: Format) -> Vec<Row> {
+pub fn rows(snapshot: &Snapshot, format: Format, is_grouped: bool) -> Vec<Row> {
     let name = |(file, source): (FileId, &amdgpu_lower::SourceFile)| {
         let path = source.path.as_deref().unwrap_or(Path::new(""));
         if file == FileId::ROOT { path.to_string_lossy().into() } else { include_name(path) }
@@ -73,6 +73,15 @@ pub fn rows(snapshot: &Snapshot, format: Format) -> Vec<Row> {
     };
     let speller =
         amdgpu_check::Speller::new(snapshot, snapshot.files().map(|(id, _)| id).collect());
+    let mut counts = HashMap::<_, usize>::default();
+    let mut details = |found: &Diagnostic| {
+        let count = counts.entry((found.at.file, found.rule.code)).or_default();
+        *count += 1;
+        match is_grouped && *count > text::SHOWN {
+            true => text::Details::brief(&speller, found),
+            false => text::Details::new(snapshot, &names, &speller, found),
+        }
+    };
     let row = |diagnostic: &Diagnostic| Row {
         place: place(diagnostic.at),
         rule: diagnostic.rule,
@@ -81,8 +90,7 @@ pub fn rows(snapshot: &Snapshot, format: Format) -> Vec<Row> {
         related: (diagnostic.related.iter())
             .map(|related| Note { place: place(related.at), message: related.message.clone() })
             .collect(),
-        details: (format == Format::Text)
-            .then(|| text::Details::new(snapshot, &names, &speller, diagnostic)),
+        details: (format == Format::Text).then(|| details(diagnostic)),
     };
     snapshot.diagnostics.iter().map(row).collect()
 }

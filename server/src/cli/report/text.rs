@@ -4,14 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use amdgpu_check::{Diagnostic, Snapshot, Speller};
-use amdgpu_program::{Origin, Safety, Severity};
+use amdgpu_program::{Origin, Severity};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use itertools::Itertools;
 
 use super::{Row, printable, severity_name};
 
 /// How many findings of one code in one file are shown in full.
-const SHOWN: usize = 3;
+pub const SHOWN: usize = 3;
 
 /// Marks that are at most this many lines apart share an excerpt.
 const NEAR: u32 = 12;
@@ -37,10 +37,16 @@ struct Excerpt {
 
 pub struct Details {
     excerpts: Vec<Excerpt>,
-    fix: Option<(String, Safety)>,
+    title: Option<String>,
+    is_fixable: bool,
 }
 
 impl Details {
+    /// For a finding that is only counted.
+    pub fn brief(speller: &Speller, found: &Diagnostic) -> Self {
+        Self { excerpts: Vec::new(), title: None, is_fixable: speller.can_fix(found) }
+    }
+
     pub fn new(
         snapshot: &Snapshot,
         names: &[Arc<str>],
@@ -54,7 +60,7 @@ impl Details {
         let groups = marks.chunk_by(|(a, _), (b, _)| a.file == b.file && b.line - a.line <= NEAR);
         let mut excerpts = groups.map(|marks| Excerpt::new(snapshot, names, marks)).collect_vec();
         excerpts.sort_by_key(|excerpt| excerpt.marks.iter().all(|(_, label)| label.is_some()));
-        Self { excerpts, fix: speller.best_title(found) }
+        Self { excerpts, title: speller.best_title(found), ..Self::brief(speller, found) }
     }
 }
 
@@ -114,9 +120,9 @@ fn render(renderer: &Renderer, row: &Row, rest: &[&Row]) -> String {
         let snippet = Snippet::source(&excerpt.text).line_start(excerpt.first_line);
         snippet.path(printable(&excerpt.file)).annotations(marks)
     });
-    let fix = row.details.iter().flat_map(|details| &details.fix).map(|(title, safety)| {
-        let name = if *safety == Safety::Safe { "fix" } else { "help" };
-        Level::HELP.with_name(name).message(printable(title))
+    let fix = row.details.iter().filter_map(|details| {
+        let name = if details.is_fixable { "fix" } else { "help" };
+        Some(Level::HELP.with_name(name).message(printable(details.title.as_ref()?)))
     });
     let more = (!rest.is_empty()).then(|| {
         let lines = rest.iter().map(|row| row.place.line).chunks(16);
@@ -158,10 +164,9 @@ fn summary(rows: &[Row], totals: &Totals) -> String {
         }
         _ => format!("Checked {files}: {fixes} left {found}."),
     };
-    let is_fixable =
-        |row: &&Row| matches!(&row.details, Some(Details { fix: Some((_, Safety::Safe)), .. }));
+    let is_fixable = |row: &&Row| row.details.as_ref().is_some_and(|details| details.is_fixable);
     if let (fixable @ 1.., 0) = (rows.iter().filter(is_fixable).count(), totals.fixes) {
-        line += &format!(" --fix repairs {fixable}.");
+        line += &format!(" --fix can repair {fixable}.");
     }
     table.collect::<String>() + &line + "\n"
 }

@@ -81,9 +81,13 @@ impl<'a> Speller<'a> {
     }
 
     /// What the best fix does, without the cost of its edits.
-    pub fn best_title(&self, diagnostic: &Diagnostic) -> Option<(String, Safety)> {
-        let (fix, plan) = self.plans(diagnostic).next()?;
-        Some((self.title(fix, &plan), fix.safety))
+    pub fn best_title(&self, diagnostic: &Diagnostic) -> Option<String> {
+        self.plans(diagnostic).next().map(|(fix, plan)| self.title(fix, &plan))
+    }
+
+    /// Whether fix-all would act on it.
+    pub fn can_fix(&self, diagnostic: &Diagnostic) -> bool {
+        self.plans(diagnostic).any(|(fix, _)| fix.safety == Safety::Safe)
     }
 
     /// Spells a change that no diagnostic asks for.
