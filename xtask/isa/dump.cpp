@@ -115,7 +115,8 @@ template <typename Row> MutableArrayRef<Row> table(const Twine &Name) {
   std::string Prefix = "_ZL" + std::to_string(Name.str().size()) + Name.str();
   for (object::ELFSymbolRef Symbol : cast<object::ELFObjectFileBase>(Self.getBinary())->symbols())
     if (cantFail(Symbol.getName()).starts_with(Prefix) && Symbol.getSize() % sizeof(Row) == 0)
-      return {reinterpret_cast<Row *>(cantFail(Symbol.getAddress())), Symbol.getSize() / sizeof(Row)};
+      return {reinterpret_cast<Row *>(cantFail(Symbol.getAddress())),
+              Symbol.getSize() / sizeof(Row)};
   report_fatal_error("this LLVM has no " + Name + " of the expected layout");
 }
 
@@ -158,7 +159,8 @@ struct Assembler {
     uint64_t Error;
     bool Failed = Parser->parseInstruction(Info, Mnemonic, Start, Operands);
     Operands.truncate(std::min<size_t>(Operands.size(), 2));
-    Failed = Failed || Parser->matchAndEmitInstruction(Start, Opcode, Operands, *Streamer, Error, false);
+    Failed =
+        Failed || Parser->matchAndEmitInstruction(Start, Opcode, Operands, *Streamer, Error, false);
     Failed |= Generic->hasPendingError();
     Generic->clearPendingErrors();
     return !Failed;
@@ -179,24 +181,28 @@ const TargetSubtargetInfo &generator(StringRef Processor) {
 void dumpRegisters() {
   const TargetRegisterInfo &Info = *generator("gfx900").getRegisterInfo();
   for (const TargetRegisterClass *Class : Info.regclasses())
-    record("register-class", Class->getID(), Info.getRegClassName(Class),
-           Info.getRegSizeInBits(*Class).getFixedValue(),
-           spaced(Class->getRegisters(), [](MCPhysReg Member) { return Registers->getName(Member); }));
+    record(
+        "register-class", Class->getID(), Info.getRegClassName(Class),
+        Info.getRegSizeInBits(*Class).getFixedValue(),
+        spaced(Class->getRegisters(), [](MCPhysReg Member) { return Registers->getName(Member); }));
   for (unsigned Index = 1; Index < Info.getNumSubRegIndices(); ++Index)
     record("sub-register", Info.getSubRegIndexName(Index), Info.getSubRegIdxOffset(Index),
            Info.getSubRegIdxSize(Index));
 }
 
-// The text of an opcode, or only its start. A pair's second mnemonic is in no table but the printer's.
+// The text of an opcode, or only its start. A pair's second mnemonic is in no table but the
+// printer's.
 std::string printed(const MCInstrDesc &Desc) {
   static const TargetSubtargetInfo &Subtarget = generator("gfx1250");
-  static MCInstPrinter *Printer = Backend->createMCInstPrinter(Amdgcn, 0, *AsmInfo, *Instructions, *Registers);
+  static MCInstPrinter *Printer =
+      Backend->createMCInstPrinter(Amdgcn, 0, *AsmInfo, *Instructions, *Registers);
   MCInst Instruction;
   Instruction.setOpcode(Desc.getOpcode());
   if (!AMDGPU::isVOPD(Desc.getOpcode()))
     return getToken(StringRef(Printer->getMnemonic(Instruction).first)).first.str();
   for (const MCOperandInfo &Operand : Desc.operands())
-    Instruction.addOperand(Operand.RegClass < 0 ? MCOperand::createImm(0) : MCOperand::createReg(1));
+    Instruction.addOperand(Operand.RegClass < 0 ? MCOperand::createImm(0)
+                                                : MCOperand::createReg(1));
   std::string Text;
   raw_string_ostream Out(Text);
   Printer->printInst(&Instruction, 0, "", Subtarget, Out);
@@ -210,26 +216,42 @@ void dumpOpcodes() {
   const auto name = [](MCPhysReg Register) { return Registers->getName(Register); };
   for (unsigned Opcode = 0; Opcode < Instructions->getNumOpcodes(); ++Opcode) {
     const MCInstrDesc &Desc = Instructions->get(Opcode);
-    std::pair<const char *, bool> Traits[] = {
-        {"PSEUDO", Desc.isPseudo()}, {"META", Desc.isMetaInstruction()}, {"VARIADIC", Desc.isVariadic()},
-        {"LOAD", Desc.mayLoad()}, {"STORE", Desc.mayStore()}, {"BRANCH", Desc.isBranch()},
-        {"INDIRECT_BRANCH", Desc.isIndirectBranch()}, {"CALL", Desc.isCall()}, {"RETURN", Desc.isReturn()},
-        {"BARRIER", Desc.isBarrier()}, {"TERMINATOR", Desc.isTerminator()}, {"COMPARE", Desc.isCompare()},
-        {"COMMUTABLE", Desc.isCommutable()}, {"SIDE_EFFECTS", Desc.hasUnmodeledSideEffects()},
-        {"DGEMM", getMAIIsDGEMM(Opcode)}, {"XDL", getMAIIsGFX940XDL(Opcode)},
-        {"XDL", getWMMAIsXDL(Opcode)}, {"VOPD", isVOPD(Opcode)}, {"TRUE16", isTrue16Inst(Opcode)},
-        {"DPMACC", isDPMACCInstruction(Opcode)}, {"BUFFER_SMEM", getSMEMIsBuffer(Opcode)},
-        {"BUFFER_INV", getMUBUFIsBufferInv(Opcode)}, {"DOUBLE_UNIT_32", isDPALU_DPP32BitOpc(Opcode)},
-        {"FP4_DST_SEL", int(getFPDstSelType(Opcode)) == 1}, {"FP8_DST_SEL", int(getFPDstSelType(Opcode)) == 2}};
-    record("opcode", Instructions->getName(Opcode), printed(Desc), Desc.getSize(), Desc.getNumDefs(), Desc.TSFlags,
-           Desc.getSchedClass(), spaced(Traits, [](auto Trait) { return Trait.second ? Trait.first : ""; }),
+    std::pair<const char *, bool> Traits[] = {{"PSEUDO", Desc.isPseudo()},
+                                              {"META", Desc.isMetaInstruction()},
+                                              {"VARIADIC", Desc.isVariadic()},
+                                              {"LOAD", Desc.mayLoad()},
+                                              {"STORE", Desc.mayStore()},
+                                              {"BRANCH", Desc.isBranch()},
+                                              {"INDIRECT_BRANCH", Desc.isIndirectBranch()},
+                                              {"CALL", Desc.isCall()},
+                                              {"RETURN", Desc.isReturn()},
+                                              {"BARRIER", Desc.isBarrier()},
+                                              {"TERMINATOR", Desc.isTerminator()},
+                                              {"COMPARE", Desc.isCompare()},
+                                              {"COMMUTABLE", Desc.isCommutable()},
+                                              {"SIDE_EFFECTS", Desc.hasUnmodeledSideEffects()},
+                                              {"DGEMM", getMAIIsDGEMM(Opcode)},
+                                              {"XDL", getMAIIsGFX940XDL(Opcode)},
+                                              {"XDL", getWMMAIsXDL(Opcode)},
+                                              {"VOPD", isVOPD(Opcode)},
+                                              {"TRUE16", isTrue16Inst(Opcode)},
+                                              {"DPMACC", isDPMACCInstruction(Opcode)},
+                                              {"BUFFER_SMEM", getSMEMIsBuffer(Opcode)},
+                                              {"BUFFER_INV", getMUBUFIsBufferInv(Opcode)},
+                                              {"DOUBLE_UNIT_32", isDPALU_DPP32BitOpc(Opcode)},
+                                              {"FP4_DST_SEL", int(getFPDstSelType(Opcode)) == 1},
+                                              {"FP8_DST_SEL", int(getFPDstSelType(Opcode)) == 2}};
+    record("opcode", Instructions->getName(Opcode), printed(Desc), Desc.getSize(),
+           Desc.getNumDefs(), Desc.TSFlags, Desc.getSchedClass(),
+           spaced(Traits, [](auto Trait) { return Trait.second ? Trait.first : ""; }),
            spaced(Desc.implicit_defs(), name), spaced(Desc.implicit_uses(), name));
     for (unsigned Index = 0; Index < Desc.getNumOperands(); ++Index) {
       const MCOperandInfo &Operand = Desc.operands()[Index];
       record("operand", unsigned(getOperandIdxName(Opcode, Index)), unsigned(Operand.OperandType),
              Desc.getOperandConstraint(Index, MCOI::TIED_TO),
              Desc.getOperandConstraint(Index, MCOI::EARLY_CLOBBER) >= 0,
-             Instructions->getOpRegClassID(Operand, Wave64), Instructions->getOpRegClassID(Operand, Wave32));
+             Instructions->getOpRegClassID(Operand, Wave64),
+             Instructions->getOpRegClassID(Operand, Wave32));
     }
     if (const MIMGInfo *Image = getMIMGInfo(Opcode))
       record("image", unsigned(Image->DataDwords), unsigned(Image->AddressDwords),
@@ -251,7 +273,8 @@ std::set<std::string> dumpForms() {
     }
   auto Steps = table<uint8_t>("ConversionTable");
   for (unsigned Width = Steps.size() / Conversions, Row = 0; Row < Conversions; ++Row)
-    record("conversion", spaced(Steps.slice(Row * Width, Width), [](uint8_t Step) { return unsigned(Step); }));
+    record("conversion",
+           spaced(Steps.slice(Row * Width, Width), [](uint8_t Step) { return unsigned(Step); }));
   return Mnemonics;
 }
 
@@ -281,7 +304,8 @@ void dumpAvailability(StringRef Processor, unsigned Wave, const std::set<std::st
     Assembler Tool(Processor, "+wavefrontsize" + std::to_string(Wave) + "," + True16);
     const FeatureBitset &Present = Tool.Parser->getAvailableFeatures();
     record("available", Wave, Tool.Subtarget->getHwMode(MCSubtargetInfo::HwMode_RegInfo),
-           spaced(Requirements, [&](const FeatureBitset &Needed) { return int((Needed & Present) == Needed); }));
+           spaced(Requirements,
+                  [&](const FeatureBitset &Needed) { return int((Needed & Present) == Needed); }));
     for (const std::string &Alias : Aliases) {
       // The assembler renames once when it parses and again when it matches.
       StringRef Name = Alias;
@@ -299,7 +323,8 @@ void dumpSymbols(ArrayRef<StringRef> Processors, ArrayRef<std::string> Aliases) 
   std::set<StringRef> Names(Aliases.begin(), Aliases.end());
   for (StringRef Processor : Processors)
     for (unsigned Value = 0; Value < 256; ++Value)
-      Names.insert({Hwreg::getHwreg(Value, generator(Processor)), SendMsg::getMsgName(Value, generator(Processor))});
+      Names.insert({Hwreg::getHwreg(Value, generator(Processor)),
+                    SendMsg::getMsgName(Value, generator(Processor))});
   Names.erase("");
   for (StringRef Processor : Processors) {
     const MCSubtargetInfo &Subtarget = generator(Processor);
@@ -315,9 +340,11 @@ void dumpSymbols(ArrayRef<StringRef> Processors, ArrayRef<std::string> Aliases) 
   }
 }
 
-template <typename Row> std::vector<Row *> writableRows(MutableArrayRef<Row> Table, StringRef Mnemonic) {
+template <typename Row>
+std::vector<Row *> writableRows(MutableArrayRef<Row> Table, StringRef Mnemonic) {
   uintptr_t Page = uintptr_t(Table.begin()) & -uintptr_t(getpagesize());
-  if (mprotect(reinterpret_cast<void *>(Page), uintptr_t(Table.end()) - Page, PROT_READ | PROT_WRITE | PROT_EXEC))
+  if (mprotect(reinterpret_cast<void *>(Page), uintptr_t(Table.end()) - Page,
+               PROT_READ | PROT_WRITE | PROT_EXEC))
     report_fatal_error("cannot make the assembler's tables writable");
   std::vector<Row *> Rows;
   for (Row &Each : Table)
@@ -326,8 +353,9 @@ template <typename Row> std::vector<Row *> writableRows(MutableArrayRef<Row> Tab
   return Rows;
 }
 
-// Operand classes are nameless numbers and their test is inlined into the matcher. To learn what one
-// takes, this process's copy of `s_endpgm` becomes an instruction with one operand of that class.
+// Operand classes are nameless numbers and their test is inlined into the matcher. To learn what
+// one takes, this process's copy of `s_endpgm` becomes an instruction with one operand of that
+// class.
 void dumpClasses(StringRef Processor, unsigned Wave, ArrayRef<std::string> Probes) {
   static auto Matches = writableRows(table<MatchRow>("MatchTable0"), "s_endpgm");
   static auto Parsers = writableRows(table<ParserRow>("OperandMatchTable"), "s_endpgm");
@@ -346,8 +374,9 @@ void dumpClasses(StringRef Processor, unsigned Wave, ArrayRef<std::string> Probe
       *Row = {Row->Mnemonic, Bare.Opcode, Bare.Conversion, Row->Features, {Class}};
     for (ParserRow *Row : Parsers)
       Row->Class = Class;
-    record("class", Processor, Wave, Class,
-           spaced(Probes, [&](const std::string &Probe) { return int(Tool.accepts("s_endpgm", Probe + "\n")); }));
+    record("class", Processor, Wave, Class, spaced(Probes, [&](const std::string &Probe) {
+             return int(Tool.accepts("s_endpgm", Probe + "\n"));
+           }));
   }
 }
 
@@ -374,13 +403,15 @@ int main(int, char **Arguments) {
     Aliases.insert(Alias);
   // An alias is most often the name that the opcode had before it was renamed.
   for (unsigned Opcode = 0; Opcode < Instructions->getNumOpcodes(); ++Opcode)
-    for (StringRef Name = Instructions->getName(Opcode); Name.contains('_'); Name = Name.rsplit('_').first)
+    for (StringRef Name = Instructions->getName(Opcode); Name.contains('_');
+         Name = Name.rsplit('_').first)
       Aliases.insert(Name.lower());
 
   SmallVector<StringRef> Names, Processors;
   AMDGPU::fillValidArchListAMDGCN(Names);
   for (StringRef Name : Names)
-    if (StringRef Canonical = AMDGPU::getArchNameAMDGCN(AMDGPU::parseArchAMDGCN(Name)); Canonical == Name)
+    if (StringRef Canonical = AMDGPU::getArchNameAMDGCN(AMDGPU::parseArchAMDGCN(Name));
+        Canonical == Name)
       Processors.push_back(Name);
     else
       record("processor-alias", Name, Canonical);

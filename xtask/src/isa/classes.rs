@@ -88,7 +88,7 @@ fn describe_one(
     let is_format = anywhere.contains("format:1");
     let keyword = keywords().find(|keyword| {
         let is_register = keyword[1] == "a16" && anywhere.contains("a[0:0]");
-        anywhere.contains(keyword[1]) && (is_format || !takes_any_word) && !is_register
+        anywhere.contains(keyword[1]) && (keyword[0] == "format" || !takes_any_word) && !is_register
     });
 
     let mut variants: BTreeMap<String, Targets> = BTreeMap::new();
@@ -98,9 +98,10 @@ fn describe_one(
         words.dedup();
         words.retain(|&word| word != "off" || !takes_any_word);
         if let Some(keyword) = &keyword {
-            // The parser of a buffer format also swallows the operand that follows it.
+            // The parser of a buffer format supplies a default, and swallows the next operand too.
             let numbers = ["inline", "negative", "literal", "wide"];
             words.retain(|word| *word == "optional" || numbers.contains(word) && !is_format);
+            words.extend(is_format.then_some("optional"));
             words.push(keyword[0]);
             // The cache policy of an atomic tells the opcode that returns from the one that does not.
             let returns = ["glc", "sc0"].iter().any(|text| anywhere.contains(text));

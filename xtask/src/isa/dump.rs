@@ -154,6 +154,12 @@ impl<'a> Dump<'a> {
             dump.read(&record, &mut current).with_context(|| format!("in record {record:?}"))?;
         }
         dump.name_operands()?;
+        // LLVM's size leaves out the bytes that name an image's addresses after the first.
+        for opcode in dump.opcodes.iter_mut().filter(|it| !it.image.is_empty() && it.size == 8) {
+            let addresses =
+                opcode.operands.iter().filter(|it| it.role.starts_with("vaddr")).count();
+            opcode.size += (addresses as u8 - 1).next_multiple_of(4);
+        }
         Ok(dump)
     }
 

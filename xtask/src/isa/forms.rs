@@ -25,38 +25,34 @@ pub fn write<'a>(
             *pseudos.entry(real).or_default().entry(pseudo).or_default() |= both_waves(index);
         }
     }
-    let mut encodings = Encodings::new();
+    let (mut encodings, mut meant) = (Encodings::new(), Vec::new());
     let mut rows: BTreeMap<String, Vec<(Targets, String)>> = BTreeMap::new();
     for form in &dump.forms {
         let real = &dump.opcodes[form.opcode];
         let pseudos = pseudos.entry(form.opcode).or_default();
         let available = dump.requirements[form.requirement];
-        let mut encode = |opcode: usize, targets: Targets| {
-            // The match table also has rows for other names of an encoding.
-            if real.text.starts_with(form.mnemonic) {
-                let known = encodings.entry(opcode).or_default();
-                *known.entry((form.opcode, form.mnemonic)).or_default() |= targets;
-            }
-        };
-        encode(form.opcode, available);
-        pseudos.iter().for_each(|(&pseudo, &targets)| encode(pseudo, targets & available));
+        encode(&mut encodings, dump, form.opcode, form, available);
+        for (&pseudo, &targets) in pseudos.iter() {
+            encode(&mut encodings, dump, pseudo, form, targets & available);
+        }
 
         let key = match real.dual {
             Some((.., second)) => format!("{}::{second}", form.mnemonic),
             None => form.mnemonic.to_string(),
         };
         for (opcode, targets) in identities(dump, form.opcode, pseudos, available) {
-            // A pseudo that the code generator encodes on this processor keeps that encoding.
-            let unmapped = (0..dump.processors.len())
-                .filter(|&processor| !is_encoded(dump, processor, opcode, form))
-                .fold(0, |all, processor| all | both_waves(processor));
-            encode(opcode, targets & unmapped);
+            meant.push((opcode, form, targets));
             let slots = slots(dump, form, &dump.opcodes[opcode], classes)
                 .with_context(|| format!("in the syntax of {}", real.name))?;
             let (name, slots) = (dump.opcodes[opcode].name, tables.intern("slots", slots));
             let fields = format!("{}\t{name}\t{}\t{slots}", VARIANTS[form.variant], real.size);
             add_form(rows.entry(key.clone()).or_default(), targets, fields);
         }
+    }
+    // Where the code generator has no encoding for a pseudo, the assembler's stands in.
+    for (opcode, form, targets) in meant {
+        let encoded = encodings.entry(opcode).or_default().values().fold(0, |all, it| all | it);
+        encode(&mut encodings, dump, opcode, form, targets & !encoded);
     }
     for (key, forms) in rows {
         for (targets, fields) in forms {
@@ -67,9 +63,18 @@ pub fn write<'a>(
     Ok(encodings)
 }
 
-/// Whether the code generator turns `pseudo` into another instruction that this processor has.
-fn is_encoded(dump: &Dump, processor: usize, pseudo: usize, form: &Form) -> bool {
-    dump.processors[processor].reals.get(&pseudo).is_some_and(|&real| real != form.opcode)
+fn encode<'a>(
+    encodings: &mut Encodings<'a>,
+    dump: &Dump,
+    opcode: usize,
+    form: &Form<'a>,
+    targets: Targets,
+) {
+    // The match table also has rows for other names of an encoding.
+    if dump.opcodes[form.opcode].text.starts_with(form.mnemonic) {
+        let known = encodings.entry(opcode).or_default();
+        *known.entry((form.opcode, form.mnemonic)).or_default() |= targets;
+    }
 }
 
 /// Joins an equal form, unless that would change the order in which some target tries its forms.
@@ -201,7 +206,8 @@ fn positions_in_order(real: &Opcode, classes: &[&Class]) -> Result<Vec<Option<us
         })
         .collect();
     if real.dual.is_some() {
-        values.sort_by_key(|&position| !real.operands[position].role.ends_with('X'));
+        let sources = values.iter().position(|&it| real.operands[it].role == "src0Y");
+        values[1..sources.context("a pair has no src0Y")?].rotate_left(1);
     }
     // The `vcc` of a gfx8 SDWA comparison is an operand, though nothing else may stand there.
     let has_token_operand = has_flag(real, "SDWA") && real.position("sdst").is_some();

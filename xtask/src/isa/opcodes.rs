@@ -84,8 +84,10 @@ const IMAGE_FLAGS: [(usize, &str); 11] = [
     (17, "POINT_SAMPLE"),
 ];
 
-/// Which unit runs an instruction does not depend on its encoding, but LLVM marks only some.
-const UNITS: [&str; 3] = ["TRANS", "DOT", "DPMACC"];
+/// These do not depend on the encoding, but LLVM leaves them off some encodings.
+const FROM_PSEUDOS: [&str; 4] = ["TRANS", "DOT", "DPMACC", "DOUBLE_UNIT_32"];
+/// LLVM lists only encodings under these.
+const FROM_ENCODINGS: [&str; 2] = ["BUFFER_SMEM", "DOUBLE_UNIT_32"];
 
 pub fn kind(operand: &Operand) -> &'static str {
     static NAMES: std::sync::LazyLock<Vec<&str>> =
@@ -125,7 +127,10 @@ pub fn write(dump: &Dump, encodings: &Encodings, tables: &mut Tables) -> Result<
     for (&opcode, known) in encodings.iter().filter(|(at, _)| dump.opcodes[**at].dual.is_none()) {
         let classes = classes(&dump.opcodes[opcode]);
         for (_, mnemonic) in known.keys() {
-            let found = UNITS.into_iter().filter(|unit| classes.contains(unit));
+            let found = FROM_PSEUDOS
+                .into_iter()
+                .chain(FROM_ENCODINGS)
+                .filter(|unit| classes.contains(unit));
             units.entry(mnemonic).or_default().extend(found);
         }
     }
@@ -136,14 +141,20 @@ pub fn write(dump: &Dump, encodings: &Encodings, tables: &mut Tables) -> Result<
         let mut spellings: BTreeMap<(&str, u8), Targets> = BTreeMap::new();
         for (&(real, mnemonic), &targets) in encodings.get(&index).into_iter().flatten() {
             *spellings.entry((mnemonic, dump.opcodes[real].size)).or_default() |= targets;
-            if !opcode.is_pseudo() {
-                classes.extend(units.get(mnemonic).into_iter().flatten());
-            }
+            let shared = units.get(mnemonic).into_iter().flatten();
+            classes.extend(shared.filter(|it| !opcode.is_pseudo() || FROM_ENCODINGS.contains(it)));
         }
         let spellings: Vec<String> = spellings
             .into_iter()
             .filter(|&(_, targets)| targets != 0)
-            .map(|((name, size), targets)| format!("{}:{size}:{name}", tables.target_set(targets)))
+            .map(|((name, size), targets)| {
+                let second = opcode.dual.map(|(.., second)| format!("::{second}"));
+                format!(
+                    "{}:{size}:{name}{}",
+                    tables.target_set(targets),
+                    second.unwrap_or_default()
+                )
+            })
             .collect();
         let traits = [
             Vec::from_iter(classes).join(" "),

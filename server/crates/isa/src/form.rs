@@ -1,10 +1,11 @@
 //! The ways to write a mnemonic in assembly, in the order in which the assembler tries them.
 
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use crate::table::{self, Decoded, number};
+use crate::table::{self, Decoded, Row, number};
 use crate::target::TargetSet;
-use crate::{Opcode, Processor, Slot, Target};
+use crate::{Class, Keyword, Opcode, OperandInfo, Processor, Slot, Takes, Target};
 
 named_enum! {
     /// The family of encodings that a mnemonic's suffix selects.
@@ -43,40 +44,27 @@ pub struct Form {
     pub variant: Variant,
     /// Bytes, without a literal.
     pub size: u8,
-    target: Target,
+    pub(crate) target: Target,
     opcode: (&'static str, OnceLock<Opcode>),
-    slots: (&'static str, OnceLock<&'static [Slot]>),
+    slots: &'static [Slot],
 }
 
 impl Form {
-    /// Takes a mnemonic or an alias, in lower case and without a suffix. Empty if the target lacks it.
+    /// The forms of [`Mnemonic::named`], or none.
     pub fn all(mnemonic: &str, target: Target) -> &'static [Self] {
-        static KNOWN: [Decoded<&str, &[Form]>; 2 * Processor::COUNT] =
-            [const { Decoded::new() }; _];
-        let known = &KNOWN[target.index()];
-        known.get(mnemonic).unwrap_or_else(|| {
-            let alias = aliases(mnemonic).find(|(_, set, _)| set.contains(target));
-            let forms = Self::decode(alias.map_or(mnemonic, |(.., name)| name), target);
-            match forms.first() {
-                Some(first) => known.insert(alias.map_or(first.mnemonic, |it| it.0), forms.leak()),
-                None => &[],
-            }
-        })
+        Mnemonic::named(mnemonic, target).map_or(&[], |mnemonic| &mnemonic.forms)
     }
 
-    fn decode(mnemonic: &str, target: Target) -> Vec<Self> {
-        let forms = table::FORMS.rows(mnemonic).filter_map(|mut row| {
-            TargetSet::numbered(row.field()).contains(target).then_some(())?;
-            Some(Self {
-                mnemonic: row.key,
-                variant: Variant::from_name(row.field())?,
-                opcode: (row.field(), OnceLock::new()),
-                size: number(row.field()),
-                slots: (row.field(), OnceLock::new()),
-                target,
-            })
-        });
-        forms.collect()
+    fn decode(mut row: Row, target: Target) -> Option<Self> {
+        TargetSet::numbered(row.field()).contains(target).then_some(())?;
+        Some(Self {
+            mnemonic: row.key,
+            variant: Variant::from_name(row.field())?,
+            opcode: (row.field(), OnceLock::new()),
+            size: number(row.field()),
+            slots: Slot::list(row.field(), target),
+            target,
+        })
     }
 
     pub fn opcode(&self) -> Opcode {
@@ -86,9 +74,86 @@ impl Form {
         })
     }
 
+    /// The operand that one of its slots sets.
+    pub fn operand(&self, slot: &Slot) -> Option<&'static OperandInfo> {
+        self.opcode().operands().get(usize::from(slot.operand?))
+    }
+
+    /// Whether a mnemonic with this variant's suffix can mean this form.
+    pub fn is_selected_by(&self, variant: Variant) -> bool {
+        let is_vop3 = || self.opcode().class().contains(Class::VOP3);
+        self.variant == variant
+            && match variant {
+                Variant::Plain => !is_vop3(),
+                Variant::E64 => is_vop3(),
+                _ => true,
+            }
+    }
+
     /// What is written after the mnemonic, in order. A pair has those of X, then those of Y.
     pub fn slots(&self) -> &'static [Slot] {
-        self.slots.1.get_or_init(|| Slot::list(self.slots.0, self.target))
+        self.slots
+    }
+}
+
+/// A mnemonic on one target.
+pub struct Mnemonic {
+    /// Never empty.
+    pub forms: Box<[Form]>,
+    /// How many operands its forms have before their first modifier.
+    pub operands: RangeInclusive<usize>,
+    takes: Takes,
+    keywords: u128,
+}
+
+impl Mnemonic {
+    /// Takes a mnemonic or an alias, in lower case and without a suffix.
+    pub fn named(name: &str, target: Target) -> Option<&'static Self> {
+        static KNOWN: [Decoded<&str, &Mnemonic>; 2 * Processor::COUNT] =
+            [const { Decoded::new() }; _];
+        let known = &KNOWN[target.index()];
+        known.get(name).or_else(|| {
+            let alias = aliases(name).find(|(_, set, _)| set.contains(target));
+            let mnemonic = Self::decode(alias.map_or(name, |(.., name)| name), target)?;
+            let key = alias.map_or(mnemonic.forms[0].mnemonic, |(alias, ..)| alias);
+            Some(known.insert(key, Box::leak(Box::new(mnemonic))))
+        })
+    }
+
+    /// The two halves of a VOPD instruction.
+    pub fn pair(x: &str, y: &str, target: Target) -> Option<&'static Self> {
+        Self::named(&[x, "::", y].concat(), target)
+    }
+
+    fn decode(name: &str, target: Target) -> Option<Self> {
+        let forms: Box<[Form]> =
+            table::FORMS.rows(name).filter_map(|row| Form::decode(row, target)).collect();
+        let slots = forms.iter().flat_map(Form::slots);
+        let counts = |left_out: Takes| {
+            let is_counted =
+                move |it: &&Slot| it.modifier().is_none() && !it.takes.intersects(left_out);
+            forms.iter().map(move |form| form.slots.iter().filter(is_counted).count())
+        };
+        Some(Self {
+            operands: counts(Takes::OPTIONAL).min()?..=counts(Takes::empty()).max()?,
+            takes: slots.clone().map(|slot| slot.takes).collect(),
+            keywords: slots.filter_map(|slot| slot.keyword).fold(0, |all, it| all | 1 << it as u32),
+            forms,
+        })
+    }
+
+    /// Whether some form takes `-x` and `|x|`.
+    pub fn negates(&self) -> bool {
+        self.takes.contains(Takes::NEG)
+    }
+
+    pub fn takes_off(&self) -> bool {
+        self.takes.contains(Takes::OFF)
+    }
+
+    /// Whether some form has a slot with this keyword.
+    pub fn has(&self, keyword: Keyword) -> bool {
+        self.keywords >> keyword as u32 & 1 == 1
     }
 }
 
@@ -98,15 +163,18 @@ fn aliases(alias: &str) -> impl Iterator<Item = (&'static str, TargetSet, &'stat
 }
 
 /// The mnemonics of a target, or of all targets, in alphabetical order and without aliases.
-pub fn mnemonics(target: Option<Target>) -> Vec<&'static str> {
-    let rows = table::FORMS.all().filter_map(|mut row| {
-        let set = TargetSet::numbered(row.field());
-        target.is_none_or(|target| set.contains(target)).then_some(row.key)
-    });
-    let mut names: Vec<&str> = rows.flat_map(|key| key.split("::")).collect();
-    names.sort_unstable();
-    names.dedup();
-    names
+pub fn mnemonics(target: Option<Target>) -> &'static [&'static str] {
+    static KNOWN: Decoded<Option<usize>, &[&str]> = Decoded::new();
+    KNOWN.get_or_decode(target.map(Target::index), || {
+        let rows = table::FORMS.all().filter_map(|mut row| {
+            let set = TargetSet::numbered(row.field());
+            target.is_none_or(|target| set.contains(target)).then_some(row.key)
+        });
+        let mut names: Vec<&str> = rows.flat_map(|key| key.split("::")).collect();
+        names.sort_unstable();
+        names.dedup();
+        Box::leak(names.into_boxed_slice())
+    })
 }
 
 /// Each alias that the target accepts, with the mnemonic that it stands for.

@@ -204,7 +204,9 @@ impl Kind {
             "V_MAD_MIXLO_F16" | "V_MAD_MIXHI_F16" | "V_FMA_MIXLO_F16" | "V_FMA_MIXHI_F16" => {
                 Self::MixHalf
             }
-            "V_LSHLREV_B64" | "V_LSHRREV_B64" | "V_ASHRREV_I64" => Self::Shift64,
+            "V_LSHLREV_B64" | "V_LSHLREV_B64_pseudo" | "V_LSHRREV_B64" | "V_ASHRREV_I64" => {
+                Self::Shift64
+            }
             "V_READFIRSTLANE_B32" => Self::ReadFirstLane,
             "V_READLANE_B32" => Self::ReadLane,
             "V_WRITELANE_B32" => Self::WriteLane,

@@ -34,22 +34,27 @@ mod form;
 #[rustfmt::skip]
 mod generated;
 mod kind;
+mod modifier;
 mod opcode;
 mod operand;
 mod register;
 mod register_class;
+mod signature;
 mod slot;
+pub mod symbolic;
 mod table;
 mod target;
 pub mod waits;
 
 pub use class::Class;
-pub use form::{Form, Variant, mnemonic_aliases, mnemonics, processors_with};
+pub use form::{Form, Mnemonic, Variant, mnemonic_aliases, mnemonics, processors_with};
 pub use generated::{Feature, Role};
 pub use kind::Kind;
+pub use modifier::{Modifier, ModifierValue, cache_policy};
 pub use opcode::{Image, Opcode};
 pub use operand::{Banks, OperandInfo, OperandType, source_modifiers};
 pub use register::{Bank, Register};
 pub use register_class::{RegisterClass, sub_register_lanes};
+pub use signature::{Parameter, alternatives};
 pub use slot::{Keyword, Slot, Takes};
 pub use target::{Generation, Processor, Target, WaveSize, Xnack};

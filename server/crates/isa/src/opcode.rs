@@ -82,7 +82,7 @@ impl Opcode {
         self.0.processor
     }
 
-    /// The name in assembly on this processor, without an encoding suffix. A pair gives its first.
+    /// The name in assembly on this processor, without an encoding suffix. A pair has `::` between its two.
     pub fn mnemonic(self) -> Option<&'static str> {
         self.0.mnemonic
     }
@@ -182,7 +182,7 @@ fn traits(key: &'static str) -> &'static Traits {
 /// The size and mnemonic that an opcode has on each set of targets.
 fn spellings(key: &str) -> impl Iterator<Item = (TargetSet, u8, &'static str)> + use<> {
     table::SPELLINGS.linked(key).field().split_whitespace().filter_map(|spelling| {
-        let mut parts = spelling.split(':');
+        let mut parts = spelling.splitn(3, ':');
         Some((TargetSet::numbered(parts.next()?), number(parts.next()?), parts.next()?))
     })
 }

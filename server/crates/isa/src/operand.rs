@@ -129,6 +129,10 @@ impl OperandInfo {
 }
 
 impl Role {
+    /// `vaddr`, or one of an image instruction's `vaddr0` and on.
+    pub fn is_address(self) -> bool {
+        self.name().starts_with("vaddr")
+    }
     /// The operand that holds this source's [`source_modifiers`].
     pub fn modifiers(self) -> Option<Self> {
         Some(match self {

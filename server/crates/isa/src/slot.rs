@@ -2,7 +2,7 @@
 
 use crate::table::{self, Decoded, number};
 use crate::target::TargetSet;
-use crate::{Bank, Register, Target};
+use crate::{Bank, Register, Role, Target};
 
 named_enum! {
     /// An operand with a syntax of its own. `Returning` is a cache policy that asks for an atomic's old value.
@@ -140,6 +140,27 @@ impl Slot {
             Bank::Special => return self.named & named_bit(register) != 0,
         };
         self.widths[file].checked_shr(register.count() - 1).is_some_and(|bits| bits & 1 == 1)
+    }
+
+    /// Its keyword, unless it is an operand.
+    pub fn modifier(&self) -> Option<Keyword> {
+        self.keyword.filter(|keyword| !keyword.is_positional())
+    }
+
+    /// The role that holds its value where the opcode has no operand for it.
+    pub fn extra_role(&self) -> Option<Role> {
+        match self.keyword? {
+            Keyword::Fi => Some(Role::Fi),
+            Keyword::OpSel => Some(Role::OpSel),
+            Keyword::OpSelHi => Some(Role::OpSelHi),
+            _ => None,
+        }
+    }
+
+    /// A slot that takes the values of both.
+    pub fn union(mut self, other: &Self) -> Self {
+        self.widths = std::array::from_fn(|file| self.widths[file] | other.widths[file]);
+        Self { takes: self.takes | other.takes, named: self.named | other.named, ..self }
     }
 
     /// The numbers of registers that it takes from a bank.

@@ -19,6 +19,7 @@ pub(crate) static SCHEDULES: Table = Table(include_str!("../table/schedules.tsv"
 pub(crate) static SLOTS: Table = Table(include_str!("../table/slots.tsv"));
 pub(crate) static SPELLINGS: Table = Table(include_str!("../table/spellings.tsv"));
 pub(crate) static SUB_REGISTERS: Table = Table(include_str!("../table/sub-registers.tsv"));
+pub(crate) static SYMBOLS: Table = Table(include_str!("../table/symbols.tsv"));
 pub(crate) static TRAITS: Table = Table(include_str!("../table/traits.tsv"));
 
 pub(crate) struct Row {

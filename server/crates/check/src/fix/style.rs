@@ -122,12 +122,10 @@ impl Speller<'_> {
 }
 
 fn print(function: &Function, new: &Instruction, written: &[(&Instruction, &str)]) -> String {
-    if function.language == Language::Mir {
-        return amdgpu_lower::mir::print::instruction(new, function, written);
+    match function.language {
+        Language::Assembly => amdgpu_lower::asm::print::instruction(new, function.target, written),
+        Language::Mir => amdgpu_lower::mir::print::instruction(new, function, written),
     }
-    let (opcode, count) = (new.opcode(), new.first_immediate().map(|count| count.to_string()));
-    let name = opcode.mnemonic().unwrap_or("");
-    format!("{name} {}", count.unwrap_or_default())
 }
 
 /// The mnemonic, the blanks after it, and the operands.

@@ -1,3 +1,6 @@
+mod instruction;
+pub mod print;
+
 use amdgpu_program::{Cancel, Cancelled};
 use ropey::Rope;
 
