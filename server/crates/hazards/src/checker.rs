@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use amdgpu_isa::{Class, Xnack};
-use amdgpu_program::{Cancel, Cancelled, Finding, Function, Program, Selection};
+use amdgpu_program::{
+    Access, Cancel, Cancelled, Finding, Fix, Function, Operand, Program, Selection, Value,
+};
 use foldhash::HashMap;
 
 use crate::flow::{Memo, Solution};
+use crate::hoist::{self, Hoist};
 use crate::inspector::Inspector;
 use crate::model::{Model, Purpose};
 use crate::{clause, report, standalone};
@@ -25,6 +28,7 @@ pub struct Checker {
 pub struct Checked {
     pub solution: Solution,
     suspects: standalone::Suspects,
+    hoists: HashMap<usize, Hoist>,
 }
 
 pub fn classes_in(function: &Function) -> Class {
@@ -32,6 +36,40 @@ pub fn classes_in(function: &Function) -> Class {
         .statements
         .iter()
         .fold(Class::empty(), |all, statement| all | statement.instruction.class())
+}
+
+impl Checked {
+    fn findings(&self, function: &Function, selection: &Selection) -> Vec<Finding> {
+        let mut findings = self.suspects.findings(function, selection);
+        for (index, violation) in self.solution.violations.iter().enumerate() {
+            let mut finding = report::finding(violation, function);
+            match self.hoists.get(&index) {
+                Some(Hoist::Covered) => continue,
+                Some(Hoist::Drain { edits, is_enough }) => {
+                    let rest =
+                        finding.fixes.iter().filter(|_| !is_enough).flat_map(|fix| &fix.edits);
+                    let hoisted = Fix::safe(edits.iter().chain(rest).cloned().collect());
+                    finding.fixes.insert(0, hoisted.titled("Wait before the loop"));
+                }
+                None => {}
+            }
+            findings.push(finding);
+        }
+        findings
+    }
+}
+
+/// A virtual register that is only read, as `undef`, stands for no register at all.
+fn is_allocated(function: &Function) -> bool {
+    let defines_virtual = |operand: &Operand| {
+        operand.access.contains(Access::WRITE) && matches!(operand.value, Value::Virtual { .. })
+    };
+    function.virtual_registers.is_empty()
+        || !function
+            .statements
+            .iter()
+            .flat_map(|statement| statement.instruction.operands())
+            .any(defines_virtual)
 }
 
 impl Checker {
@@ -48,10 +86,7 @@ impl Checker {
         let is_wanted = crate::rules().any(|rule| selection.includes(rule));
         let (mut by_content, mut latest) = (HashMap::default(), Vec::new());
         for function in &program.functions {
-            if !is_wanted
-                || !function.virtual_registers.is_empty()
-                || function.statements.is_empty()
-            {
+            if !is_wanted || !is_allocated(function) || function.statements.is_empty() {
                 latest.push(None);
                 continue;
             }
@@ -62,7 +97,12 @@ impl Checker {
                     let model =
                         Model::new(function, classes_in(function), selection, Purpose::Check);
                     let solution = Solution::new(function, model, &mut self.memo, cancel)?;
-                    Arc::new(Checked { solution, suspects: standalone::Suspects::of(function) })
+                    let hoists = hoist::hoists(function, &solution);
+                    Arc::new(Checked {
+                        solution,
+                        suspects: standalone::Suspects::of(function),
+                        hoists,
+                    })
                 }
             };
             by_content.insert(key, checked.clone());
@@ -76,16 +116,7 @@ impl Checker {
             self.swept = self.memo.len();
         }
         let findings = |(function, checked): (&Function, &Option<Arc<Checked>>)| {
-            let Some(checked) = checked else { return Vec::new() };
-            let mut findings = checked.suspects.findings(function, selection);
-            findings.extend(
-                checked
-                    .solution
-                    .violations
-                    .iter()
-                    .map(|violation| report::finding(violation, function)),
-            );
-            findings
+            checked.as_ref().map_or_else(Vec::new, |checked| checked.findings(function, selection))
         };
         Ok(program.functions.iter().zip(&self.latest).map(findings).collect())
     }

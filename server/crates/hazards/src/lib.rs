@@ -11,6 +11,7 @@ mod demand;
 mod expert;
 mod flow;
 mod guards;
+mod hoist;
 mod inspector;
 mod machine;
 mod model;

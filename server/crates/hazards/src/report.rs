@@ -1,5 +1,6 @@
 //! Puts a violation into words, with its fix.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use amdgpu_isa::waits::Waits;
@@ -60,7 +61,14 @@ pub fn edits(remedy: Remedy, at: usize, fillers: &[&Instruction], target: Target
 
 /// The waits and nops just before a statement in its block, in order.
 pub fn fillers_before(function: &Function, at: usize) -> Vec<&Instruction> {
-    let start = function.flow.blocks()[function.flow.block_of(at)].statements.start;
+    fillers_in(function, function.flow.blocks()[function.flow.block_of(at)].statements.start..at)
+}
+
+/// The waits and nops that end a range of statements.
+pub fn fillers_in(
+    function: &Function,
+    Range { start, end: at }: Range<usize>,
+) -> Vec<&Instruction> {
     let count =
         (start..at).rev().take_while(|&before| op::is_filler(function.instruction(before))).count();
     (at - count..at).map(|before| function.instruction(before)).collect()

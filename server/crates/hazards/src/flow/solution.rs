@@ -25,6 +25,7 @@ pub struct Solution {
     pub model: Model,
     pub graph: Graph,
     names: Names,
+    first_segments: Vec<u32>,
     solved: Vec<Solved>,
     /// In order of their statements.
     pub violations: Vec<Violation>,
@@ -91,7 +92,11 @@ impl Solution {
             }
         }
         let _used = solver.used;
-        Ok(Self { model, graph, names, solved, violations, _used })
+        let first_segments = (0..)
+            .zip(&names.segments)
+            .filter_map(|(index, segment)| segment.starts_block.then_some(index))
+            .collect();
+        Ok(Self { model, graph, names, first_segments, solved, violations, _used })
     }
 
     pub fn segments(&self) -> &[Segment] {
@@ -100,6 +105,10 @@ impl Solution {
 
     pub fn segment_of(&self, statement: usize) -> u32 {
         self.names.segment_of(statement) as u32
+    }
+
+    pub fn first_segment_of(&self, block: usize) -> u32 {
+        self.first_segments[block]
     }
 
     pub fn entry(&self, segment: u32) -> State {
