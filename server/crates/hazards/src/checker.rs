@@ -59,17 +59,17 @@ impl Checked {
     }
 }
 
-/// A virtual register that is only read, as `undef`, stands for no register at all.
+/// A virtual register that is never read, or only as `undef`, carries no value.
 fn is_allocated(function: &Function) -> bool {
-    let defines_virtual = |operand: &Operand| {
-        operand.access.contains(Access::WRITE) && matches!(operand.value, Value::Virtual { .. })
+    let reads_virtual = |operand: &Operand| {
+        operand.access & (Access::READ | Access::UNDEF) == Access::READ && matches!(operand.value, Value::Virtual { .. })
     };
     function.virtual_registers.is_empty()
         || !function
             .statements
             .iter()
             .flat_map(|statement| statement.instruction.operands())
-            .any(defines_virtual)
+            .any(reads_virtual)
 }
 
 impl Checker {

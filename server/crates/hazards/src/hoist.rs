@@ -77,7 +77,7 @@ fn natural_loop(
 ) -> Option<(usize, Vec<usize>)> {
     let blocks = function.flow.blocks();
     let rank = |block: usize| solution.graph.rank(solution.first_segment_of(block));
-    let (mut open, outside): (Vec<_>, Vec<_>) =
+    let (mut open, outside): (Vec<usize>, Vec<usize>) =
         blocks[header].predecessors.iter().partition(|&&from| rank(from) >= rank(header));
     let [preheader] = outside[..] else { return None };
     if open.is_empty()

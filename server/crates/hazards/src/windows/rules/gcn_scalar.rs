@@ -132,9 +132,7 @@ pub static HAZARDS: [Hazard; 12] = [
         uses: None,
         consumers: "`s_sendmsg`, `s_ttracedata` or GDS",
         timing: Timing {
-            need: Some(|pair| {
-                pair.window_if(!pair.consumer.is(Class::DS) || op::is_gds(pair.consumer))
-            }),
+            need: Some(if_message_or_gds),
             variants: &[Variant::beyond_llvm(&M0_MESSAGE_GFX6, |pair| !gfx8_and_gfx9(pair.target))],
             ..Timing::wait_states(|_| 1)
         },
@@ -220,6 +218,12 @@ static M0_MESSAGE_GFX6: Rule = rule!("hazard/m0-message-gds-gfx6", Warning, "gfx
 
 fn if_same_register(pair: &Pair) -> u8 {
     pair.window_if(HardwareField::id_of(pair.producer) == HardwareField::id_of(pair.consumer))
+}
+
+/// Before gfx8 the only source is Mesa, which has no use for GWS.
+fn if_message_or_gds(pair: &Pair) -> u8 {
+    let has_source = gfx8_and_gfx9(pair.target) || !pair.consumer.is(Class::GWS);
+    pair.window_if(has_source && (!pair.consumer.is(Class::DS) || op::is_gds(pair.consumer)))
 }
 
 fn if_zero_flag_is_read(pair: &Pair) -> u8 {
