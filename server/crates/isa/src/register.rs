@@ -105,6 +105,7 @@ impl Register {
         ("tensorcnt", Self::at(149, 1)),
         ("src_flat_scratch_base_lo", Self::FLAT_SCRATCH_BASE_LO),
         ("src_flat_scratch_base_hi", Self::FLAT_SCRATCH_BASE_HI),
+        ("src_flat_scratch_base", Self::at(150, 2)),
     ];
 
     const fn at(slot: u16, count: u16) -> Self {

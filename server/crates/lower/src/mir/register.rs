@@ -17,7 +17,7 @@ pub const FLAGS: [(&str, Access); 7] = [
 /// MIR's names where they differ from assembly's. The first of a register is the one that is printed.
 const RENAMED: [(&str, &str); 8] = [
     ("src_flat_scratch_base_lo", "src_flat_scratch_base_lo"),
-    ("src_flat_scratch_base", "src_flat_scratch_base_lo"),
+    ("src_flat_scratch_base", "src_flat_scratch_base"),
     ("sgpr_null", "null"),
     ("sgpr_null64", "null"),
     ("flat_scr", "flat_scratch"),
