@@ -22,6 +22,6 @@ fn main() -> Result<()> {
     match Command::parse() {
         Command::Accuracy(arguments) => accuracy::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
- Command::Isa(arguments) => isa::run(&arguments),
+        Command::Isa(arguments) => isa::run(&arguments),
     }
 }

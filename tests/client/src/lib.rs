@@ -246,8 +246,7 @@ impl Client {
 
     /// A figure such as `VmRSS` or `VmHWM` of the server's process, in bytes. Only Linux gives it.
     pub fn memory(&self, figure: &str) -> Option<u64> {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).ok()?;
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).ok()?;
         let line = status.lines().find(|line| line.starts_with(figure))?;
         Some(line.split_whitespace().nth(1)?.parse::<u64>().ok()? << 10)
     }

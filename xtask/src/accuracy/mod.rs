@@ -245,7 +245,12 @@ impl Comparison<'_> {
             output.status.success(),
             "llc-22 rejects {}:\n{}",
             self.path(stage).display(),
-            String::from_utf8_lossy(&output.stderr).lines().filter(|line| line.starts_with(['*', '-']) || line.contains("error")).collect::<Vec<_>>().join("\n"));
+            String::from_utf8_lossy(&output.stderr)
+                .lines()
+                .filter(|line| line.starts_with(['*', '-']) || line.contains("error"))
+                .collect::<Vec<_>>()
+                .join("\n")
+        );
         Ok(read(&String::from_utf8(output.stdout)?))
     }
 

@@ -14,7 +14,12 @@ use super::{Measure, Workload};
 const TRIPLE: &str = "amdgcn-amd-amdhsa";
 
 /// The median of several runs. `prepare` runs before each, outside the time.
-fn measure(name: &str, command: &mut Command, runs: usize, prepare: impl Fn() -> Result<()>) -> Result<Measure> {
+fn measure(
+    name: &str,
+    command: &mut Command,
+    runs: usize,
+    prepare: impl Fn() -> Result<()>,
+) -> Result<Measure> {
     let (mut times, mut bytes) = (Vec::<Duration>::new(), 0);
     for _ in 0..runs {
         prepare()?;
@@ -40,7 +45,10 @@ fn llvm_mc(shape: Shape, source: &Path) -> Command {
 /// What `llvm-objdump -d` prints for an assembly file.
 pub fn disassemble(shape: Shape, source: &Path) -> Result<Vec<u8>> {
     let object = source.with_extension("o");
-    ensure!(llvm_mc(shape, source).args(["-filetype=obj", "-o"]).arg(&object).status()?.success(), "llvm-mc failed");
+    ensure!(
+        llvm_mc(shape, source).args(["-filetype=obj", "-o"]).arg(&object).status()?.success(),
+        "llvm-mc failed"
+    );
     Ok(Command::new("llvm-objdump-22").arg("-d").arg(object).output()?.stdout)
 }
 
@@ -50,11 +58,15 @@ impl Workload {
         let mut command = llvm_mc(self.shape, &self.source);
         if self.shape.is_mir() {
             let passes = match self.shape {
-                Shape::Mir => "-run-pass=si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards",
+                Shape::Mir => {
+                    "-run-pass=si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards"
+                }
                 _ => "-run-pass=liveintervals",
             };
             command = Command::new("llc-22");
-            command.args([&format!("-mtriple={TRIPLE}"), "-mcpu=gfx942", "-mattr=-xnack", passes]).arg(&self.source);
+            command
+                .args([&format!("-mtriple={TRIPLE}"), "-mcpu=gfx942", "-mattr=-xnack", passes])
+                .arg(&self.source);
         } else {
             command.arg("-filetype=null");
         }
@@ -74,7 +86,10 @@ impl Workload {
             ("check --fix --select perf/delay-alu", &self.file, self.shape == Shape::Rdna),
             ("check --fix --select perf/pressure", &self.file, is_virtual),
         ];
-        let copy = self.file.with_file_name("copy").with_extension(self.file.extension().unwrap_or_default());
+        let copy = self
+            .file
+            .with_file_name("copy")
+            .with_extension(self.file.extension().unwrap_or_default());
         let time = |(arguments, file, _): (&str, _, _)| {
             let mut command = Command::new(&self.program);
             command.args(arguments.split(' ')).arg(&copy);

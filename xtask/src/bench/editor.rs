@@ -38,7 +38,9 @@ impl Editor {
     fn record(&mut self, name: &str, time: Duration) {
         match self.measures.iter_mut().find(|measure| measure.name == name) {
             Some(measure) => measure.times.push(time),
-            None => self.measures.push(Measure { name: name.into(), times: vec![time], bytes: None }),
+            None => {
+                self.measures.push(Measure { name: name.into(), times: vec![time], bytes: None })
+            }
         }
     }
 
@@ -62,9 +64,18 @@ impl Editor {
 
     fn ask_at(&mut self, line: usize, text: &str) {
         let at = position(line, text.find(',').unwrap_or(text.len() - 1).saturating_sub(1));
-        let screen = json!({ "start": position(line.saturating_sub(SCREEN), 0), "end": position(line, 0) });
+        let screen =
+            json!({ "start": position(line.saturating_sub(SCREEN), 0), "end": position(line, 0) });
         let context = json!({ "diagnostics": [], "includeDeclaration": true, "triggerKind": 1 });
-        for method in ["hover", "completion", "signatureHelp", "definition", "references", "documentHighlight", "prepareRename"] {
+        for method in [
+            "hover",
+            "completion",
+            "signatureHelp",
+            "definition",
+            "references",
+            "documentHighlight",
+            "prepareRename",
+        ] {
             self.ask(method, json!({ "position": at, "context": context.clone().as_object().filter(|_| method == "references") }));
         }
         self.ask("codeAction", json!({ "range": { "start": at, "end": at }, "context": context }));
@@ -79,9 +90,12 @@ impl Editor {
     fn type_in_a_burst(&mut self, line: usize, comment: &str) {
         self.time("100 keystrokes in a burst", |client, uri| {
             let keys = [comment, "\n"].concat();
-            for (column, text) in std::iter::once((0, keys.as_str())).chain((0..99).map(|n| (comment.len() + n, "x"))) {
+            for (column, text) in
+                std::iter::once((0, keys.as_str())).chain((0..99).map(|n| (comment.len() + n, "x")))
+            {
                 let at = position(line, column);
-                client.edit(uri, &[json!({ "range": { "start": at, "end": at }, "newText": text })]);
+                client
+                    .edit(uri, &[json!({ "range": { "start": at, "end": at }, "newText": text })]);
             }
             client.diagnostics(uri)
         });
@@ -90,8 +104,15 @@ impl Editor {
     /// The edits that reach furthest.
     fn make_hard_edits(&mut self, shape: Shape, lines: &[&str]) {
         let middle = lines.len() / 2;
-        let find = |start: &str, from| (from..lines.len()).find(|&line| lines[line].trim_start().starts_with(start));
-        self.toggle("edit the first line", 0, "", if shape.is_mir() { "# note\n" } else { "; note\n" });
+        let find = |start: &str, from| {
+            (from..lines.len()).find(|&line| lines[line].trim_start().starts_with(start))
+        };
+        self.toggle(
+            "edit the first line",
+            0,
+            "",
+            if shape.is_mir() { "# note\n" } else { "; note\n" },
+        );
         if let Some(line) = find(".set base", 0) {
             self.toggle("edit a .set that all lines use", line, lines[line], ".set base, 2\n");
         }
@@ -105,7 +126,14 @@ impl Editor {
                 self.toggle("open a block comment", line, "", "/*\n");
             }
             let is_plain = |text: &&&str| text.contains("v_") || text.contains("V_");
-            let paste: String = lines[line..].iter().take(200).filter(is_plain).cycle().take(10_000).copied().collect();
+            let paste: String = lines[line..]
+                .iter()
+                .take(200)
+                .filter(is_plain)
+                .cycle()
+                .take(10_000)
+                .copied()
+                .collect();
             self.toggle("paste 10,000 lines", line + 1, "", &paste);
         }
         self.type_in_a_burst(middle, "    ; ");
@@ -117,7 +145,8 @@ impl Workload {
         let text = std::fs::read_to_string(&self.file)?;
         let lines: Vec<_> = text.split_inclusive('\n').collect();
         let options = json!({ "defaultTarget": "gfx942:xnack-" });
-        let params = json!({ "capabilities": full_capabilities(), "initializationOptions": options });
+        let params =
+            json!({ "capabilities": full_capabilities(), "initializationOptions": options });
         let client = Client::spawn_program(&self.program).initialize(params);
         let uri = format!("untitled:bench.{}", if self.shape.is_mir() { "mir" } else { "s" });
         let mut editor = Editor { client, uri, measures: Vec::new() };
@@ -125,10 +154,15 @@ impl Workload {
 
         // Deleting a wait makes an error appear. Where there are none, any instruction will do.
         let starting = |start: &str| {
-            let matches = |&line: &usize| lines[line].trim_start().to_lowercase().starts_with(start);
-            Some((0..lines.len() - 1).filter(matches).collect::<Vec<_>>()).filter(|found| found.len() > 4)
+            let matches =
+                |&line: &usize| lines[line].trim_start().to_lowercase().starts_with(start);
+            Some((0..lines.len() - 1).filter(matches).collect::<Vec<_>>())
+                .filter(|found| found.len() > 4)
         };
-        let places = ["s_wait", "tile", "global_store"].into_iter().find_map(starting).context("nothing to edit")?;
+        let places = ["s_wait", "tile", "global_store"]
+            .into_iter()
+            .find_map(starting)
+            .context("nothing to edit")?;
         let mut random = Rng::with_seed(seed);
         for line in (0..PLACES).filter_map(|_| random.choice(&places).copied()) {
             editor.replace("edit", line, 1, "");
@@ -139,7 +173,9 @@ impl Workload {
         for method in ["documentSymbol", "foldingRange", "codeLens", "semanticTokens/full"] {
             editor.ask(method, json!({}));
         }
-        editor.time("workspace/symbol", |client, _| client.request("workspace/symbol", json!({ "query": "kernel1" })));
+        editor.time("workspace/symbol", |client, _| {
+            client.request("workspace/symbol", json!({ "query": "kernel1" }))
+        });
         editor.make_hard_edits(self.shape, &lines);
         if let Some(last) = editor.measures.last_mut() {
             last.bytes = editor.client.memory("VmHWM");

@@ -37,7 +37,8 @@ impl Shape {
 
     /// Text that comes to about this many lines once it has its waits and its macros are expanded.
     pub fn generate(self, lines: usize, seed: u64) -> String {
-        let mut writer = Writer { shape: self, random: Rng::with_seed(seed), text: String::new(), values: 0 };
+        let mut writer =
+            Writer { shape: self, random: Rng::with_seed(seed), text: String::new(), values: 0 };
         let lines = if self == Self::VirtualMir { lines } else { lines * 7 / 8 };
         let kernels = if self == Self::OneKernel { 1 } else { lines.div_ceil(KERNEL_LINES) };
         writer.prelude();
@@ -57,14 +58,39 @@ const LOOP_LINES: usize = 262;
 /// An instruction in assembly, in allocated MIR, and for gfx1200 where that differs. `D` is a
 /// destination, `V` a source, `S` a scalar register and `K` a constant.
 const MIX: [(usize, &str, &str, Option<&str>); 9] = [
-    (8, "v_add_f32_e32 @D, @V, @V", "@D = V_ADD_F32_e32 @V, @V, implicit $mode, implicit $exec", None),
-    (8, "v_mul_f32_e32 @D, @V, @V", "@D = V_MUL_F32_e32 @V, @V, implicit $mode, implicit $exec", None),
+    (
+        8,
+        "v_add_f32_e32 @D, @V, @V",
+        "@D = V_ADD_F32_e32 @V, @V, implicit $mode, implicit $exec",
+        None,
+    ),
+    (
+        8,
+        "v_mul_f32_e32 @D, @V, @V",
+        "@D = V_MUL_F32_e32 @V, @V, implicit $mode, implicit $exec",
+        None,
+    ),
     (4, "v_and_b32_e32 @D, @K, @V", "@D = V_AND_B32_e32 @K, @V, implicit $exec", None),
     (3, "v_mov_b32_e32 @D, @V", "@D = V_MOV_B32_e32 @V, implicit $exec", None),
     (1, "v_rcp_f32_e32 @D, @V", "@D = V_RCP_F32_e32 @V, implicit $mode, implicit $exec", None),
-    (2, "global_load_dword @D, v0, s[0:1] offset:@K", "@D = GLOBAL_LOAD_DWORD_SADDR $sgpr0_sgpr1, $vgpr0, @K, 0, implicit $exec", Some("global_load_b32 @D, v0, s[0:1] offset:@K")),
-    (1, "global_store_dword v0, @V, s[2:3] offset:@K", "GLOBAL_STORE_DWORD_SADDR $vgpr0, @V, $sgpr2_sgpr3, @K, 0, implicit $exec", Some("global_store_b32 v0, @V, s[2:3] offset:@K")),
-    (2, "ds_read_b32 @D, v1 offset:@K", "@D = DS_READ_B32_gfx9 $vgpr1, @K, 0, implicit $exec", Some("ds_load_b32 @D, v1 offset:@K")),
+    (
+        2,
+        "global_load_dword @D, v0, s[0:1] offset:@K",
+        "@D = GLOBAL_LOAD_DWORD_SADDR $sgpr0_sgpr1, $vgpr0, @K, 0, implicit $exec",
+        Some("global_load_b32 @D, v0, s[0:1] offset:@K"),
+    ),
+    (
+        1,
+        "global_store_dword v0, @V, s[2:3] offset:@K",
+        "GLOBAL_STORE_DWORD_SADDR $vgpr0, @V, $sgpr2_sgpr3, @K, 0, implicit $exec",
+        Some("global_store_b32 v0, @V, s[2:3] offset:@K"),
+    ),
+    (
+        2,
+        "ds_read_b32 @D, v1 offset:@K",
+        "@D = DS_READ_B32_gfx9 $vgpr1, @K, 0, implicit $exec",
+        Some("ds_load_b32 @D, v1 offset:@K"),
+    ),
     (3, "s_add_i32 @S, @S, @K", "@S = S_ADD_I32 @S, @K, implicit-def $scc", None),
 ];
 
@@ -105,16 +131,22 @@ impl Writer {
             return self.line(format_args!("# RUN: llc -mcpu={processor} -mattr=-xnack %s"));
         }
         let features = if self.shape == Shape::Rdna { "" } else { ":xnack-" };
-        self.line(format_args!(".amdgcn_target \"amdgcn-amd-amdhsa--{processor}{features}\"\n.text"));
+        self.line(format_args!(
+            ".amdgcn_target \"amdgcn-amd-amdhsa--{processor}{features}\"\n.text"
+        ));
         match self.shape {
-            Shape::Symbolic => self.line(".set base, 0\n.set tile0, base\n.set tile1, base+8\n.set tile2, base+16"),
+            Shape::Symbolic => {
+                self.line(".set base, 0\n.set tile0, base\n.set tile1, base+8\n.set tile2, base+16")
+            }
             Shape::Macros => self.line(MACROS),
             _ => {}
         }
     }
 
     fn kernel(&mut self, kernel: usize, lines: usize) {
-        self.line(format_args!(".globl kernel{kernel}\n.type kernel{kernel},@function\nkernel{kernel}:"));
+        self.line(format_args!(
+            ".globl kernel{kernel}\n.type kernel{kernel},@function\nkernel{kernel}:"
+        ));
         for block in 0..lines.div_ceil(LOOP_LINES) {
             self.line(format_args!(".Lloop{kernel}_{block}:"));
             let lines = LOOP_LINES.min(lines - block * LOOP_LINES);
@@ -123,13 +155,16 @@ impl Writer {
             } else {
                 (0..lines).for_each(|_| self.instruction());
             }
-            self.line(format_args!("  s_cmp_lt_i32 s4, s5\n  s_cbranch_scc1 .Lloop{kernel}_{block}"));
+            self.line(format_args!(
+                "  s_cmp_lt_i32 s4, s5\n  s_cbranch_scc1 .Lloop{kernel}_{block}"
+            ));
         }
         self.line("  s_endpgm");
     }
 
     fn call(&mut self) {
-        let (low, high, offset) = (self.random.u8(2..8), self.random.u8(8..16), 4 * self.random.u8(..8));
+        let (low, high, offset) =
+            (self.random.u8(2..8), self.random.u8(8..16), 4 * self.random.u8(..8));
         match self.random.bool() {
             true => self.line(format_args!("  accumulate {low}, {high}, {offset}")),
             false => self.line(format_args!("  tile {high}")),
@@ -153,7 +188,8 @@ impl Writer {
 
     fn instruction(&mut self) {
         let mut weighted = MIX.iter().flat_map(|form| std::iter::repeat_n(form, form.0));
-        let &(_, assembly, mir, rdna) = weighted.nth(self.random.usize(..32)).expect("the weights sum to 32");
+        let &(_, assembly, mir, rdna) =
+            weighted.nth(self.random.usize(..32)).expect("the weights sum to 32");
         let (indentation, form) = match self.shape {
             Shape::Mir | Shape::VirtualMir => ("    ", mir),
             Shape::Rdna => ("  ", rdna.unwrap_or(assembly)),
@@ -170,7 +206,8 @@ impl Writer {
 
     /// About seven lines in ten repeat an earlier one at 100,000 lines, as in compiler output.
     fn operand(&mut self, kind: &str) -> String {
-        let (registers, constants) = if self.shape == Shape::LowRepetition { (250, 1000) } else { (24, 16) };
+        let (registers, constants) =
+            if self.shape == Shape::LowRepetition { (250, 1000) } else { (24, 16) };
         let number = self.random.usize(2..registers);
         match (kind, self.shape) {
             ("K", _) => (4 * self.random.u32(..constants)).to_string(),

@@ -59,16 +59,24 @@ impl Measure {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or(workspace.join("target"), PathBuf::from);
+    let target =
+        std::env::var_os("CARGO_TARGET_DIR").map_or(workspace.join("target"), PathBuf::from);
     let program = arguments.program.clone().unwrap_or(target.join("release/amdgpu-analyzer"));
     if arguments.program.is_none() {
-        let build = Command::new(env!("CARGO")).args(["build", "--release"]).current_dir(&workspace).status()?;
+        let build = Command::new(env!("CARGO"))
+            .args(["build", "--release"])
+            .current_dir(&workspace)
+            .status()?;
         ensure!(build.success(), "the release build failed");
     }
-    let shapes = if arguments.shapes.is_empty() { Shape::value_variants() } else { &arguments.shapes };
+    let shapes =
+        if arguments.shapes.is_empty() { Shape::value_variants() } else { &arguments.shapes };
     let wants = |part| arguments.only.as_ref().is_none_or(|only| only == part);
-    for (&shape, &lines) in shapes.iter().flat_map(|shape| arguments.lines.iter().map(move |lines| (shape, lines))) {
-        let name = shape.to_possible_value().map_or(String::new(), |value| value.get_name().to_owned());
+    for (&shape, &lines) in
+        shapes.iter().flat_map(|shape| arguments.lines.iter().map(move |lines| (shape, lines)))
+    {
+        let name =
+            shape.to_possible_value().map_or(String::new(), |value| value.get_name().to_owned());
         let folder = target.join(format!("bench/{name}-{lines}"));
         let workload = Workload::create(&program, &folder, shape, lines, arguments.seed)?;
         let mut measures = vec![workload.time_llvm()?];
@@ -85,9 +93,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 impl Workload {
-    fn create(program: &Path, folder: &Path, shape: Shape, lines: usize, seed: u64) -> Result<Self> {
+    fn create(
+        program: &Path,
+        folder: &Path,
+        shape: Shape,
+        lines: usize,
+        seed: u64,
+    ) -> Result<Self> {
         fs::create_dir_all(folder)?;
-        let path = |name| folder.join(name).with_extension(if shape.is_mir() { "mir" } else { "s" });
+        let path =
+            |name| folder.join(name).with_extension(if shape.is_mir() { "mir" } else { "s" });
         let (without_waits, source) = (path("without-waits"), path("input"));
         fs::write(&without_waits, shape.generate(lines, seed))?;
         fs::copy(&without_waits, &source)?;
@@ -112,6 +127,9 @@ fn print_table(measures: &[Measure]) {
         let (median, slow) = (measure.milliseconds(50), measure.milliseconds(95));
         let ratio = measures[0].milliseconds(50) / median;
         let megabytes = measure.bytes.map_or(String::new(), |bytes| (bytes >> 20).to_string());
-        println!("| {:38} | {median:10.1} | {slow:7.1} | {ratio:21.1} | {megabytes:>7} |", measure.name);
+        println!(
+            "| {:38} | {median:10.1} | {slow:7.1} | {ratio:21.1} | {megabytes:>7} |",
+            measure.name
+        );
     }
 }

@@ -40,7 +40,7 @@ pub fn classes_in(function: &Function) -> Class {
 
 impl Checked {
     fn findings(&self, function: &Function, selection: &Selection) -> Vec<Finding> {
-        let mut findings = self.suspects.findings(function, selection);
+        let mut findings = self.suspects.findings(function, selection.strict);
         for (index, violation) in self.solution.violations.iter().enumerate() {
             let mut finding = report::finding(violation, function);
             match self.hoists.get(&index) {
@@ -55,6 +55,7 @@ impl Checked {
             }
             findings.push(finding);
         }
+        findings.retain(|finding| selection.includes(finding.rule));
         findings
     }
 }
@@ -62,7 +63,8 @@ impl Checked {
 /// A virtual register that is never read, or only as `undef`, carries no value.
 fn is_allocated(function: &Function) -> bool {
     let reads_virtual = |operand: &Operand| {
-        operand.access & (Access::READ | Access::UNDEF) == Access::READ && matches!(operand.value, Value::Virtual { .. })
+        operand.access & (Access::READ | Access::UNDEF) == Access::READ
+            && matches!(operand.value, Value::Virtual { .. })
     };
     function.virtual_registers.is_empty()
         || !function

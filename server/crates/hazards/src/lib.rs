@@ -19,6 +19,7 @@ mod op;
 mod prover;
 mod remedy;
 mod report;
+mod short_path;
 mod standalone;
 mod trial;
 mod windows;
@@ -35,6 +36,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         .into_iter()
         .chain(clause::RULES)
         .chain(guards::RULES)
+        .chain([&short_path::RULE])
         .chain(standalone::rules());
     itertools::Itertools::unique_by(
         windows::hazards().flat_map(windows::Hazard::rules).chain(declared),

@@ -8,8 +8,8 @@ use amdgpu_isa::{Class, Target};
 use amdgpu_program::{Edit, Finding, Fix, Function, Instruction, Language, Value, pair};
 
 use crate::demand::{Demand, Level, Link, Remedy, Violation};
-use crate::op;
 use crate::remedy::{self, Change};
+use crate::{op, short_path};
 
 pub const LLVM_ONLY: &str = " (LLVM's rule: the hardware does not need it)";
 
@@ -28,6 +28,10 @@ pub fn finding(violation: &Violation, function: &Function) -> Finding {
     );
     let mut finding = Finding::new(demand.rule, function.statements[at].origin, message);
     finding.severity = demand.severity();
+    if short_path::applies(demand, at, function) {
+        finding.message += &format!(" on the shortest path ({})", demand.rule.code);
+        finding.rule = &short_path::RULE;
+    }
     for demand in violation.demands.iter().take(MOST_RELATED) {
         let Some(producer) = demand.producer else { continue };
         let subject = name(function, producer as usize);

@@ -6,7 +6,7 @@ mod export_priority;
 mod shift64;
 
 use amdgpu_isa::{Class, Kind};
-use amdgpu_program::{Finding, Function, Rule, Selection};
+use amdgpu_program::{Finding, Function, Rule};
 
 pub use self::entry_prologue::prologue_length;
 use crate::op;
@@ -34,12 +34,12 @@ impl Suspects {
         Self((0..function.statements.len()).filter(is_suspect).collect())
     }
 
-    pub fn findings(&self, function: &Function, selection: &Selection) -> Vec<Finding> {
+    pub fn findings(&self, function: &Function, strict: bool) -> Vec<Finding> {
         let mut findings = Vec::from_iter(entry_prologue::finding(function));
-        findings.extend(export_priority::findings(function, &self.0, selection.strict));
+        findings.extend(export_priority::findings(function, &self.0, strict));
         findings.extend(shift64::findings(function, &self.0));
         findings.extend(self.0.iter().filter_map(|&at| encodings::finding(function, at)));
-        findings.retain(|finding| selection.includes(finding.rule));
+
         findings
     }
 }
