@@ -2,7 +2,7 @@
 
 mod generate;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,6 +14,9 @@ use generate::Generator;
 use serde_json::Value;
 
 const PASSES: &str = "si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards";
+
+/// LLVM misses some of these findings and makes the others, so they count as found but not as false alarms.
+const SHORT_PATH: &str = "hazard/short-path";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -58,7 +61,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let beyond_llvm: Vec<_> = differences
         .lines()
         .filter_map(|line| line.split('\t').next())
-        .filter(|name| name.contains('/') && !name.starts_with('#'))
+        .filter(|name| name.contains('/') && *name != SHORT_PATH)
         .collect();
     let mut tallies = BTreeMap::<Generation, (usize, Tally)>::new();
     for configuration in
@@ -146,6 +149,7 @@ impl Comparison<'_> {
             stalls(after) - stalls(before) > stalls(&again[name]) - stalls(&padded[name])
         };
 
+        let alarms = self.check("padded", &padded, false)?;
         let mut mutants = Module::new();
         for (name, body) in &padded {
             let lines: Vec<_> = body.split_inclusive('\n').collect();
@@ -162,10 +166,15 @@ impl Comparison<'_> {
         let weakened = mutants
             .iter()
             .filter(|(name, body)| is_needed(&original(name), body, &restored[*name]));
-        let found = self.count("mutants", weakened.map(|(name, _)| (name, flagged.contains(name))));
+        let found = self.count(
+            "mutants",
+            weakened.map(|(name, _)| (name, flagged[name].len() > alarms[&original(name)].len())),
+        );
 
-        let alarms = self.check("padded", &padded, false)?;
-        let clean = self.count("padded", padded.keys().map(|name| (name, !alarms.contains(name))));
+        let clean = self.count(
+            "padded",
+            padded.keys().map(|name| (name, alarms[name].iter().all(|code| code == SHORT_PATH))),
+        );
 
         let unpadded =
             if self.configuration.expert { with_expert_mode(&bare, &padded) } else { bare };
@@ -254,8 +263,13 @@ impl Comparison<'_> {
         Ok(read(&String::from_utf8(output.stdout)?))
     }
 
-    /// The functions that have a finding.
-    fn check(&self, stage: &str, module: &Module, fix: bool) -> Result<BTreeSet<String>> {
+    /// The codes of the findings in each function.
+    fn check(
+        &self,
+        stage: &str,
+        module: &Module,
+        fix: bool,
+    ) -> Result<BTreeMap<String, Vec<String>>> {
         let text = self.write(stage, module)?;
         let mut check = Command::new(&self.arguments.binary);
         check.args([
@@ -280,12 +294,19 @@ impl Comparison<'_> {
             .zip(text.lines())
             .filter_map(|(line, text)| Some((line, text.strip_prefix("name: ")?)))
             .collect();
-        Ok(findings
-            .iter()
-            .filter_map(|finding| {
-                Some((*names.range(..finding["line"].as_u64()?).next_back()?.1).to_owned())
-            })
-            .collect())
+        let mut codes: BTreeMap<_, _> =
+            module.keys().map(|name| (name.clone(), Vec::new())).collect();
+        for finding in findings {
+            let (_, name) = names
+                .range(..finding["line"].as_u64().unwrap_or(0))
+                .next_back()
+                .context("a finding outside every function")?;
+            codes
+                .entry((*name).to_owned())
+                .or_default()
+                .extend(finding["code"].as_str().map(str::to_owned));
+        }
+        Ok(codes)
     }
 }
 

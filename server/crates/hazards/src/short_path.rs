@@ -1,7 +1,7 @@
 //! Tells apart the findings that LLVM's own search can miss, so that they have a code of their own.
 
-use amdgpu_isa::Class;
-use amdgpu_program::{Function, Rule};
+use amdgpu_isa::{Class, Role};
+use amdgpu_program::{Access, Function, Instruction, Rule};
 use foldhash::HashMap;
 
 use crate::demand::{Demand, Remedy, rule};
@@ -24,7 +24,8 @@ pub fn applies(demand: &Demand, consumer: usize, function: &Function) -> bool {
         return false;
     };
     let (blocks, producer) = (function.flow.blocks(), producer as usize);
-    let first = function.flow.block_of(consumer);
+    let (first, producer_block) =
+        (function.flow.block_of(consumer), function.flow.block_of(producer));
     if demand.beyond_llvm || (blocks[first].statements.start..consumer).contains(&producer) {
         return false;
     }
@@ -34,14 +35,24 @@ pub fn applies(demand: &Demand, consumer: usize, function: &Function) -> bool {
         Remedy::VectorNops(_) => u8::from(function.instruction(at).is(Class::VALU)),
         _ => function.instruction(at).wait_states(function.target),
     };
+    let used = || {
+        function
+            .instruction(consumer)
+            .registers(Access::READ | Access::WRITE)
+            .filter(|register| register.is_vector())
+    };
+    let is_related_mfma = |other: &Instruction| {
+        let mut held = [Role::Vdst, Role::Src2].into_iter().filter_map(|role| other.register(role));
+        is_mfma(other.opcode()) && held.any(|held| used().any(|register| register.overlaps(held)))
+    };
     // The distances, as bits, at which the search can enter each block from below.
     let mut arrivals = HashMap::<usize, u32>::default();
     let (mut has_join, mut has_other_mfma) = (false, false);
     let mut open = vec![(first, consumer, 0)];
     'paths: while let Some((block, end, mut distance)) = open.pop() {
         for at in (blocks[block].statements.start..end).rev() {
-            has_other_mfma |=
-                at != producer && block != first && is_mfma(function.instruction(at).opcode());
+            has_other_mfma |= ![first, producer_block].contains(&block)
+                && is_related_mfma(function.instruction(at));
             distance += ticks(at);
             if at == producer || distance >= reach {
                 continue 'paths;
