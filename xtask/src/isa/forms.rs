@@ -27,7 +27,8 @@ pub fn write<'a>(
     }
     let (mut encodings, mut meant) = (Encodings::new(), Vec::new());
     let mut rows: BTreeMap<String, Vec<(Targets, String)>> = BTreeMap::new();
-    for form in &dump.forms {
+    // The assembler strips a suffix before it looks a mnemonic up, so it never finds these.
+    for form in dump.forms.iter().filter(|form| !form.mnemonic.ends_with("_e32")) {
         let real = &dump.opcodes[form.opcode];
         let pseudos = pseudos.entry(form.opcode).or_default();
         let available = dump.requirements[form.requirement];

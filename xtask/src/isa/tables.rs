@@ -65,8 +65,8 @@ pub fn banks(class: &RegisterClass) -> String {
 /// Aliases, symbolic constants, and MIR's register classes and sub-register indices.
 pub fn write_names(dump: &Dump, tables: &mut Tables) {
     for (&(alias, name), &targets) in &dump.aliases {
-        let mut forms = dump.forms.iter().filter(|form| form.mnemonic == name).peekable();
-        if forms.peek().is_none() {
+        let is_reachable = !["_e32", "_e64", "_dpp", "_sdwa"].iter().any(|it| alias.ends_with(it));
+        if !is_reachable || dump.forms.iter().all(|form| form.mnemonic != name) {
             continue;
         }
         let set = tables.target_set(targets);

@@ -30,6 +30,7 @@ macro_rules! named_enum {
 
 mod class;
 mod constant;
+mod description;
 mod form;
 #[rustfmt::skip]
 mod generated;
@@ -47,6 +48,7 @@ mod target;
 pub mod waits;
 
 pub use class::Class;
+pub use description::describe;
 pub use form::{Form, Mnemonic, Variant, mnemonic_aliases, mnemonics, processors_with};
 pub use generated::{Feature, Role};
 pub use kind::Kind;
