@@ -4,6 +4,7 @@ mod check;
 mod explain;
 mod inputs;
 mod report;
+mod stats;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -33,6 +34,8 @@ enum Command {
     /// Check files and folders, and fix what is found.
     #[command(after_help = EXIT_STATUS)]
     Check(check::Arguments),
+    /// Print each function's registers, occupancy and instruction mix.
+    Stats(stats::Arguments),
     /// Describe the rule behind a code, or list all codes.
     Explain(explain::Arguments),
     /// Print a script that completes this command in a shell.
@@ -51,6 +54,7 @@ pub fn run() -> ExitCode {
     let status = match Arguments::parse().command {
         Command::Server { .. } => serve(),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Stats(arguments) => stats::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => completions(shell),
     };

@@ -12,6 +12,7 @@ use crate::{Diagnostic, Snapshot, registry};
 #[derive(Default)]
 pub(crate) struct Problems {
     hazards: amdgpu_hazards::Checker,
+    resources: amdgpu_resources::Checker,
     pairs: amdgpu_tuning::PairChecker,
 }
 
@@ -27,6 +28,9 @@ impl Problems {
         let mut found = Vec::new();
         run(&mut found, "hazards and waits", &mut self.hazards, |checker| {
             checker.check(program, &selection, cancel)
+        })?;
+        run(&mut found, "resources", &mut self.resources, |checker| {
+            Ok(checker.check(program, &selection))
         })?;
         run(&mut found, "VOPD pairs", &mut self.pairs, |checker| {
             Ok(program.functions.iter().map(|one| checker.check(one, &selection)).collect())

@@ -21,6 +21,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         own,
         amdgpu_lower::mir::rules(),
         amdgpu_hazards::rules(),
+        amdgpu_resources::rules(),
         amdgpu_tuning::rules(),
     );
     let order = |rule: &Rule| FAMILIES.iter().position(|(name, _)| *name == family(rule));

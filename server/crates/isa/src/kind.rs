@@ -56,6 +56,7 @@ pub enum Kind {
     Nop,
     PermPk16,
     Permlane,
+    Phi,
     Prefetch,
     ReadFirstLane,
     ReadLane,
@@ -114,6 +115,7 @@ impl Kind {
             .fold(name, |name, suffix| name.strip_suffix(suffix).unwrap_or(name))
         {
             "BUNDLE" => Self::Bundle,
+            "PHI" | "G_PHI" => Self::Phi,
             "INLINEASM" | "INLINEASM_BR" => Self::InlineAssembly,
 
             "S_WAITCNT" => Self::Wait(Packing::Waitcnt),

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use amdgpu_isa::{Class, Opcode, Register, Role};
+use amdgpu_isa::{Bank, Class, Opcode, Register, Role};
 use foldhash::quality::FixedState;
 
 use crate::Span;
@@ -118,6 +118,7 @@ pub struct Instruction {
     operands: Box<[Operand]>,
     memory: Box<[MemoryAccess]>,
     size: u8,
+    extent: [u16; 3],
     fingerprint: u64,
 }
 
@@ -130,7 +131,17 @@ impl Instruction {
         size: u8,
     ) -> Self {
         let fingerprint = fingerprint(&(opcode, &operands, &memory, size));
-        Self { opcode, class: opcode.class(), operands, memory, size, fingerprint }
+        let mut extent = [0; 3];
+        for register in operands.iter().filter_map(Operand::register) {
+            let end = match register.bank() {
+                Bank::Sgpr => &mut extent[0],
+                Bank::Vgpr => &mut extent[1],
+                Bank::Agpr => &mut extent[2],
+                Bank::Special => continue,
+            };
+            *end = (register.index() + register.count()).max(u32::from(*end)) as u16;
+        }
+        Self { opcode, class: opcode.class(), operands, memory, size, extent, fingerprint }
     }
 
     /// A new instruction from its explicit operands, in MIR's order.
@@ -189,6 +200,11 @@ impl Instruction {
     /// Encoded bytes, with any literal.
     pub fn size(&self) -> u8 {
         self.size
+    }
+
+    /// One more than its highest SGPR, VGPR and AGPR.
+    pub fn extent(&self) -> [u16; 3] {
+        self.extent
     }
 
     /// A hash of everything in it.

@@ -73,6 +73,15 @@ impl Graph {
     pub fn successors(&self, node: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
         self.successors.of(node)
     }
+
+    /// Its predecessors or its successors.
+    pub fn neighbours(
+        &self,
+        node: usize,
+        are_earlier: bool,
+    ) -> impl ExactSizeIterator<Item = usize> {
+        if are_earlier { &self.predecessors } else { &self.successors }.of(node)
+    }
 }
 
 impl Edges {
@@ -121,7 +130,10 @@ impl<'a> Builder<'a> {
         let ordering = effects::ordering(instruction);
         let follows_gap = node > 0 && marks.intersects(Marks::GAPS);
         let fixed = ordering == Ordering::Fixed || follows_gap || marks.contains(Marks::BUNDLED);
-        self.touch(node, Resource::Everything, fixed);
+        // Spills and copies go after the EXEC writes that open a block, so those must stay first.
+        let is_boundary = !self.function.virtual_registers.is_empty()
+            && instruction.writes().any(|register| register.overlaps(Register::EXEC));
+        self.touch(node, Resource::Everything, fixed || is_boundary);
         self.add_registers(node, instruction);
         match ordering {
             Ordering::Free | Ordering::Fixed => {}

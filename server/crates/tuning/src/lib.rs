@@ -8,6 +8,7 @@ pub mod dependence;
 mod editable;
 mod effects;
 mod motion;
+mod pressure;
 mod vopd;
 mod waits;
 
@@ -22,11 +23,12 @@ pub use vopd::{Neighbour, PairChecker, pair_neighbours};
 use waits::{costly, redundant};
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    let hints = [&redundant::WAIT, &redundant::NOP, &costly::COSTLY, &delay::STALE];
+    let hints =
+        [&redundant::WAIT, &redundant::NOP, &costly::COSTLY, &delay::STALE, &pressure::PRESSURE];
     vopd::rules::ALL.iter().copied().chain(hints)
 }
 
-/// The selected hints for allocated code. Their first fixes are safe when applied together.
+/// The selected hints. Their first fixes are safe when applied together.
 pub fn hints(
     function: &Function,
     selection: &Selection,
@@ -34,6 +36,9 @@ pub fn hints(
 ) -> Result<Vec<Finding>, Cancelled> {
     let mut findings = Vec::new();
     if !is_allocated(function) {
+        if selection.includes(&pressure::PRESSURE) {
+            findings.extend(pressure::hint(function, cancel)?);
+        }
         return Ok(findings);
     }
     let editable = LazyCell::new(|| Editable::new(function));

@@ -66,7 +66,7 @@ pub fn lower(written: &syntax::Instruction<'_>, target: Target) -> Result<Parsed
         Problem::new(&INVALID, written.opcode.span, format!("{} lacks {name}", opcode.name()))
     })?;
 
-    let is_phi = matches!(opcode.name(), "PHI" | "G_PHI");
+    let is_phi = opcode.kind() == Kind::Phi;
     let (mut blocks, mut virtuals) = (Vec::new(), Vec::new());
     let mut resolved = Vec::with_capacity(operands.len());
     for (position, Written { mut operand, reference }) in operands.into_iter().enumerate() {
