@@ -142,11 +142,11 @@ fn reschedule(
         let problem = Problem::new(function, lanes, block, goal);
         let (order, lowest) =
             Search::new(&problem, goal.others).run(reached, &mut budget, cancel)?;
-        reached = reached.max(lowest);
+        reached = reached.max(if order.is_some() { lowest.min(peak - 1) } else { peak });
         if reached >= peaks[0].0 {
             return Ok(Vec::new());
         }
-        orders.push((peak, block, order));
+        orders.extend(order.map(|order| (peak, block, order)));
     }
     let mut edits = Vec::new();
     for (_, block, order) in orders.into_iter().filter(|&(peak, ..)| peak > reached) {

@@ -3,8 +3,8 @@
 use std::ops::{AddAssign, Neg};
 
 use amdgpu_isa::Bank;
-use amdgpu_program::Function;
-use amdgpu_resources::liveness::{Lanes, registers_in};
+use amdgpu_program::{Access, Function, Instruction, Operand, VirtualRegister};
+use amdgpu_resources::liveness::{Lanes, Touch, registers_in};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
@@ -61,62 +61,127 @@ fn parts(lanes: u64) -> impl Iterator<Item = (u32, bool)> {
     halves.filter(|&(_, halves)| halves != 0).map(|(part, halves)| (part, halves == 3))
 }
 
+/// One 32-bit register.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Cell {
+    Virtual { register: u32, part: u32 },
+    Physical(usize),
+}
+
+/// The values of a block, while it is read from the top.
+#[derive(Default)]
+struct Values {
+    all: Vec<Value>,
+    current: HashMap<Cell, usize>,
+}
+
+impl Values {
+    /// A write that does not replace the whole cell joins its value, as a read does.
+    fn touch(&mut self, node: u32, cell: Cell, weight: Weight, is_read: bool, replaces: bool) {
+        let value = self.current.entry(cell).or_insert(self.all.len());
+        if replaces || *value == self.all.len() {
+            *value = self.all.len();
+            self.all.push(Value { is_live_in: is_read, weight, ..Value::default() });
+        }
+        let nodes = &mut self.all[*value].nodes;
+        if nodes.last() != Some(&node) {
+            nodes.push(node);
+        }
+    }
+
+    /// Physical registers count too, or putting off the copy of an argument would pass for a gain.
+    fn touch_physical(&mut self, node: u32, instruction: &Instruction, goal: Goal) {
+        for (access, is_read) in [(Access::READ, true), (Access::WRITE, false)] {
+            let has_access =
+                |operand: &&Operand| operand.access & (access | Access::UNDEF) == access;
+            let registers =
+                instruction.operands().iter().filter(has_access).filter_map(Operand::register);
+            for register in registers.filter(|register| register.bank() != Bank::Special) {
+                for slot in register.slots() {
+                    self.touch(
+                        node,
+                        Cell::Physical(slot),
+                        weigh(goal, register.bank(), 1),
+                        is_read,
+                        !is_read,
+                    );
+                }
+            }
+        }
+    }
+
+    /// Joins the values that live and die together, and drops those that no order changes.
+    fn merged(self) -> Vec<Value> {
+        let mut values = self.all;
+        values.retain(|value| !(value.is_live_in && value.is_live_out));
+        values.sort_unstable();
+        values.dedup_by(|next, kept| {
+            let is_alike = next.nodes == kept.nodes
+                && (next.is_live_in, next.is_live_out) == (kept.is_live_in, kept.is_live_out);
+            if is_alike {
+                kept.weight += next.weight;
+            }
+            is_alike
+        });
+        values
+    }
+}
+
+fn weigh(goal: Goal, bank: Bank, count: u32) -> Weight {
+    match bank {
+        Bank::Special => Weight::default(),
+        _ if goal.is_saved(bank) => Weight { saved: count as i32, others: 0 },
+        _ => Weight { saved: 0, others: count as i32 },
+    }
+}
+
 impl Problem {
     pub fn new(function: &Function, lanes: &Lanes, block: usize, goal: Goal) -> Self {
         let statements = function.flow.blocks()[block].statements.clone();
-        let weigh =
-            |register: u32, count: u32| match function.virtual_registers[register as usize].bank {
-                Bank::Special => Weight::default(),
-                bank if goal.is_saved(bank) => Weight { saved: count as i32, others: 0 },
-                _ => Weight { saved: 0, others: count as i32 },
-            };
-        let mut values: Vec<Value> = Vec::new();
-        let mut current = HashMap::<(u32, u32), usize>::default();
+        let mut values = Values::default();
         let mut early_clobbers = vec![Weight::default(); statements.len()];
         for (statement, node) in statements.clone().zip(0..) {
-            for touch in lanes.touches(statement) {
-                let weight = weigh(touch.register, 1);
-                let has_halves = function.virtual_registers[touch.register as usize].bits > 16;
-                let reads = parts(touch.reads).map(|(part, _)| (part, true, false));
-                let writes = parts(touch.writes)
-                    .map(|(part, is_whole)| (part, false, is_whole || !has_halves));
-                for (part, is_read, replaces) in reads.chain(writes) {
-                    let value = current.entry((touch.register, part)).or_insert(values.len());
-                    if replaces || *value == values.len() {
-                        *value = values.len();
-                        values.push(Value { is_live_in: is_read, weight, ..Value::default() });
-                    }
-                    if values[*value].nodes.last() != Some(&node) {
-                        values[*value].nodes.push(node);
-                    }
+            values.touch_physical(node, function.instruction(statement), goal);
+            for &Touch { register, reads, writes, is_early_clobber, .. } in lanes.touches(statement)
+            {
+                let VirtualRegister { bank, bits, .. } =
+                    function.virtual_registers[register as usize];
+                let weight = weigh(goal, bank, 1);
+                for (part, _) in parts(reads) {
+                    values.touch(node, Cell::Virtual { register, part }, weight, true, false);
                 }
-                if touch.is_early_clobber {
-                    early_clobbers[node as usize] +=
-                        weigh(touch.register, registers_in(touch.writes));
+                for (part, is_whole) in parts(writes) {
+                    values.touch(
+                        node,
+                        Cell::Virtual { register, part },
+                        weight,
+                        false,
+                        is_whole || bits <= 16,
+                    );
+                }
+                if is_early_clobber {
+                    early_clobbers[node as usize] += weigh(goal, bank, registers_in(writes));
                 }
             }
         }
         let mut live_in = Weight::default();
         for &(register, lanes) in lanes.live_out(block) {
             for (part, _) in parts(lanes) {
-                match current.get(&(register, part)) {
-                    Some(&value) => values[value].is_live_out = true,
-                    None => live_in += weigh(register, 1),
+                match values.current.get(&Cell::Virtual { register, part }) {
+                    Some(&value) => values.all[value].is_live_out = true,
+                    None => {
+                        live_in +=
+                            weigh(goal, function.virtual_registers[register as usize].bank, 1)
+                    }
                 }
             }
         }
-        values.iter().filter(|value| value.is_live_in).for_each(|value| live_in += value.weight);
-        values.retain(|value| !(value.is_live_in && value.is_live_out));
-
-        values.sort_unstable();
-        values.dedup_by(|next, kept| {
-            let is_alike = (&next.nodes, next.is_live_in, next.is_live_out)
-                == (&kept.nodes, kept.is_live_in, kept.is_live_out);
-            if is_alike {
-                kept.weight += next.weight;
-            }
-            is_alike
-        });
+        values
+            .all
+            .iter()
+            .filter(|value| value.is_live_in)
+            .for_each(|value| live_in += value.weight);
+        let values = values.merged();
         let mut values_of = vec![SmallVec::new(); statements.len()];
         for (value, index) in values.iter().zip(0..) {
             value.nodes.iter().for_each(|&node| values_of[node as usize].push(index));

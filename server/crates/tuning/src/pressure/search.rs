@@ -10,7 +10,7 @@ use super::problem::{Problem, Weight};
 
 /// How many nodes the passes may place in all, for a function of this many statements.
 pub fn budget(statements: usize) -> usize {
-    200_000 + 64 * statements
+    40_000 + 48 * statements
 }
 
 /// Passes that each block gets, whatever is left of the budget.
@@ -25,7 +25,6 @@ struct Cost {
     breadth: u64,
 }
 
-#[derive(Clone)]
 struct Candidate {
     order: Vec<u32>,
     cost: Cost,
@@ -51,16 +50,16 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The best order found and its peak. It stops at a peak of `enough`.
+    /// A better order, if it finds one, and the lowest peak. It stops at a peak of `enough`.
     pub fn run(
         mut self,
         enough: u32,
         budget: &mut usize,
         cancel: &Cancel,
-    ) -> Result<(Vec<u32>, u32), Cancelled> {
+    ) -> Result<(Option<Vec<u32>>, u32), Cancelled> {
         let nodes = self.problem.values_of.len();
         let mut best = self.judge((0..nodes as u32).collect());
-        let mut current = best.clone();
+        let first = best.cost.peak;
         let (mut passes, mut last_gain) = (0, 0);
         let patience = PLAIN_PASSES + 4 * nodes;
         while best.cost.peak > enough as i32
@@ -70,25 +69,23 @@ impl<'a> Search<'a> {
             cancel.check()?;
             *budget = budget.saturating_sub(nodes);
             let is_backward = passes % 2 == 1;
-            let mut wishes = current.order.clone();
+            let mut wishes = best.order.clone();
             let mut is_lazy = passes % 4 < 2;
             if passes >= PLAIN_PASSES {
-                self.disturb(&mut wishes, &current, is_backward);
+                self.disturb(&mut wishes, &best, is_backward);
                 is_lazy = self.random.bool();
             }
-            let order = self.pass.run(&current.order, wishes, is_backward, is_lazy);
+            let order = self.pass.run(&best.order, wishes, is_backward, is_lazy);
             let next = self.judge(order);
             passes += 1;
-            if next.cost < best.cost {
-                last_gain = if next.cost.peak < best.cost.peak { passes } else { last_gain };
-                best = next.clone();
+            if next.cost.peak < best.cost.peak {
+                last_gain = passes;
             }
-            let slack = current.cost.breadth * self.random.u64(0..=20) / 100;
-            if next.cost <= (Cost { breadth: current.cost.breadth + slack, ..current.cost }) {
-                current = next;
+            if next.cost <= best.cost {
+                best = next;
             }
         }
-        Ok((best.order, best.cost.peak as u32))
+        Ok(((best.cost.peak < first).then_some(best.order), best.cost.peak as u32))
     }
 
     /// Carries a node across a peak, toward the end at which the pass starts.
