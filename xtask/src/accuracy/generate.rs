@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use amdgpu_isa::{
-    Banks, Class, Generation, Kind, Opcode, OperandInfo, Register, Role, Target, WaveSize,
+    Banks, Class, Feature, Generation, Kind, Opcode, OperandInfo, Register, Role, Target, WaveSize,
 };
 use fastrand::Rng;
 
@@ -43,9 +43,17 @@ impl Generator {
         let fits_wave = |opcode: &Opcode| {
             target.wave_size == WaveSize::Wave32 || !opcode.class().contains(Class::WMMA)
         };
+        // LLVM leaves out the export priority sequence in a compute shader, which these functions are.
+        let suits_compute = |opcode: &Opcode| {
+            !(opcode.class().contains(Class::EXP) && target.has(Feature::RequiredExportPriority))
+        };
         Self {
             target,
-            opcodes: known.filter(|opcode| opcode.is_available()).filter(fits_wave).collect(),
+            opcodes: known
+                .filter(|opcode| opcode.is_available())
+                .filter(fits_wave)
+                .filter(suits_compute)
+                .collect(),
             rng: Rng::with_seed(seed),
         }
     }

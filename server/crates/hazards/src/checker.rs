@@ -40,7 +40,7 @@ pub fn classes_in(function: &Function) -> Class {
 
 impl Checked {
     fn findings(&self, function: &Function, selection: &Selection) -> Vec<Finding> {
-        let mut findings = self.suspects.findings(function, selection.strict);
+        let mut findings = self.suspects.findings(function);
         for (index, violation) in self.solution.violations.iter().enumerate() {
             let mut finding = report::finding(violation, function);
             match self.hoists.get(&index) {

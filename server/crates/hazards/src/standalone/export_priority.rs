@@ -34,13 +34,12 @@ fn set_priority(priority: i64, target: Target) -> Instruction {
     Instruction::named("S_SETPRIO", target, [Operand::constant(Role::Simm16, priority)])
 }
 
-pub fn findings(function: &Function, suspects: &[usize], strict: bool) -> Vec<Finding> {
+pub fn findings(function: &Function, suspects: &[usize]) -> Vec<Finding> {
     let is_export = |at: usize| {
         function.statements.get(at).is_some_and(|statement| statement.instruction.is(Class::EXP))
     };
-    let exports = || suspects.iter().copied().filter(|&at| is_export(at));
-    let is_mir_shader = strict && function.language == Language::Mir;
-    if !applies(function) || exports().next().is_none() && !is_mir_shader {
+
+    if !applies(function) || !suspects.iter().any(|&at| is_export(at)) {
         return Vec::new();
     }
     let (target, mut findings) = (function.target, Vec::new());
@@ -51,7 +50,7 @@ pub fn findings(function: &Function, suspects: &[usize], strict: bool) -> Vec<Fi
         );
     };
     let is_callee = function.convention == Convention::Callable;
-    if exports().next().is_some() && !is_callee && priority(function.instruction(0)).is_none() {
+    if !is_callee && priority(function.instruction(0)).is_none() {
         let raise =
             Edit::InsertBefore { at: 0, instruction: Arc::new(set_priority(NORMAL, target)) };
         report(

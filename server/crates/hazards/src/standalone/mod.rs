@@ -34,9 +34,9 @@ impl Suspects {
         Self((0..function.statements.len()).filter(is_suspect).collect())
     }
 
-    pub fn findings(&self, function: &Function, strict: bool) -> Vec<Finding> {
+    pub fn findings(&self, function: &Function) -> Vec<Finding> {
         let mut findings = Vec::from_iter(entry_prologue::finding(function));
-        findings.extend(export_priority::findings(function, &self.0, strict));
+        findings.extend(export_priority::findings(function, &self.0));
         findings.extend(shift64::findings(function, &self.0));
         findings.extend(self.0.iter().filter_map(|&at| encodings::finding(function, at)));
 
