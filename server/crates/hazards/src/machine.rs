@@ -12,7 +12,7 @@ use crate::guards;
 use crate::model::{Model, Purpose};
 use crate::op::{self, Op, Site};
 use crate::remedy::{self, Change};
-use crate::windows::{Encounter, Parts, Windows};
+use crate::windows::{Clock, Encounter, Parts, Windows};
 
 /// The instructions that sites name.
 pub trait Code {
@@ -177,7 +177,10 @@ impl<'a> Machine<'a> {
         }
         let mut demands = self.demands(op, parts, raised, leaves, &self.fillers);
         let mut inserted = Vec::new();
-        let order = |demand: &Demand| (demand.remedy.rank(), demand.beyond_llvm);
+        // One wait instruction does for every rule, but padding can be told apart.
+        let order = |demand: &Demand| {
+            (demand.remedy.rank(), demand.beyond_llvm && !matches!(demand.remedy, Remedy::Wait(_)))
+        };
         while let Some(first) = demands.iter().map(order).min() {
             let group: Demands =
                 demands.iter().copied().filter(|demand| order(demand) == first).collect();
@@ -202,16 +205,24 @@ impl<'a> Machine<'a> {
     fn assume_fixed(&mut self, violation: &Violation) -> Vec<Instruction> {
         let (model, remedy) = (self.model, violation.remedy);
         let State { windows, counters, clause } = &mut self.state;
-        if let Remedy::Wait(waits) = remedy
-            && violation.demands[0].beyond_llvm
+        if violation.demands.iter().all(|demand| demand.beyond_llvm)
             && model.purpose != Purpose::Repair
         {
-            for producer in violation.demands.iter().filter_map(|demand| demand.producer) {
-                waits.iter().for_each(|(counter, _)| counters.waive(producer, counter, model));
-                windows.close(|open| {
-                    open.producer == producer
-                        && model.hazards[open.hazard as usize].timing.beyond_llvm
-                });
+            match remedy {
+                Remedy::WaitStates(count) => windows.credit(Clock::WaitStates, count, model),
+                Remedy::VectorNops(count) => windows.credit(Clock::Valus, count, model),
+                Remedy::Wait(waits) => {
+                    for producer in violation.demands.iter().filter_map(|demand| demand.producer) {
+                        waits
+                            .iter()
+                            .for_each(|(counter, _)| counters.waive(producer, counter, model));
+                        windows.close(|open| {
+                            open.producer == producer
+                                && model.hazards[open.hazard as usize].timing.beyond_llvm
+                        });
+                    }
+                }
+                _ => {}
             }
             return Vec::new();
         }

@@ -1,7 +1,7 @@
 //! Forms that the assembler takes and the hardware gets wrong.
 
 use amdgpu_isa::{Class, Feature, Generation, Kind, Role};
-use amdgpu_program::{Access, Finding, Function, Instruction, Rule};
+use amdgpu_program::{Finding, Function, Instruction, Rule};
 
 use crate::demand::rule;
 
@@ -46,7 +46,7 @@ static FLAT_OFFSET: Rule = rule!("hazard/flat-offset", Warning, "gfx10.1",
     "--target gfx1010": bad "flat_store_dword v[0:1], v2 offset:4", good "flat_store_dword v[0:1], v2");
 
 static MAD64_OVERLAP: Rule = rule!("hazard/mad64-overlap", Warning, "gfx1100 to gfx1103",
-    "The result of a 64-bit multiply-add overlaps one of its sources, and the first half can be forwarded into the second.",
+    "The result of a 64-bit multiply-add overlaps one of its factors, and the first half can be forwarded into the second.",
     "LLVM's feature `mad-intra-fwd-bug`",
     "--target gfx1100": bad "v_mad_u64_u32 v[0:1], null, v0, v2, 0", good "v_mad_u64_u32 v[4:5], null, v0, v2, 0");
 
@@ -72,7 +72,7 @@ pub fn finding(function: &Function, at: usize) -> Option<Finding> {
             (&PREFETCH, "s_inst_prefetch can hang this processor")
         }
         Kind::Mad64 if target.has(Feature::MadIntraFwdBug) && overlaps_itself(instruction) => {
-            (&MAD64_OVERLAP, "the result overlaps a source: it needs other registers")
+            (&MAD64_OVERLAP, "the result overlaps a factor: it needs other registers")
         }
         Kind::Clause
             if clause_length(instruction)
@@ -120,9 +120,11 @@ pub fn finding(function: &Function, at: usize) -> Option<Finding> {
 }
 
 fn overlaps_itself(instruction: &Instruction) -> bool {
-    instruction.register(Role::Vdst).is_some_and(|result| {
-        instruction.registers(Access::READ).any(|source| source.overlaps(result))
-    })
+    let mut factors =
+        [Role::Src0, Role::Src1].into_iter().filter_map(|role| instruction.register(role));
+    instruction
+        .register(Role::Vdst)
+        .is_some_and(|result| factors.any(|factor| factor.overlaps(result)))
 }
 
 fn is_in_clause(function: &Function, at: usize) -> bool {

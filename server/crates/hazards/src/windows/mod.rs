@@ -30,6 +30,8 @@ pub struct Open {
     /// Ticks of the hazard's clock since the producer.
     pub age: u8,
     pub window: u8,
+    /// Ticks that an assumed fix of a rule that LLVM lacks has added. They count only for such rules.
+    pub credit: u8,
 }
 
 /// The hazards in which an opcode can take part, as bits by index.
@@ -205,7 +207,8 @@ impl Windows {
                 _ => timing.clock == Clock::Stopped,
             };
             !(old.hazard == hazard
-                && (old.phase, old.producer_writes) == (phase, producer_writes)
+                && old.producer_writes == producer_writes
+                && (old.phase == phase || timing.clock != Clock::Stopped)
                 && is_covered())
         });
         self.open.push(Open {
@@ -216,12 +219,23 @@ impl Windows {
             producer: site,
             age: 0,
             window,
+            credit: 0,
         });
     }
 
     /// The windows that a statement has just opened.
     pub fn opened_by(&self, site: Site) -> impl Iterator<Item = &Open> {
         self.open.iter().filter(move |open| open.producer == site && open.age == 0)
+    }
+
+    pub fn credit(&mut self, clock: Clock, ticks: u8, model: &Model) {
+        for open in self
+            .open
+            .iter_mut()
+            .filter(|open| model.hazards[open.hazard as usize].timing.clock == clock)
+        {
+            open.credit = open.credit.saturating_add(ticks);
+        }
     }
 
     pub fn close(&mut self, closes: impl Fn(&Open) -> bool) {
@@ -253,6 +267,8 @@ fn demand(hazard: &'static Hazard, pair: &Pair, need: u8) -> Demand {
     let Pair { open, operand, .. } = *pair;
     let variant = hazard.timing.variants.iter().find(|variant| (variant.applies)(pair));
     let rule = variant.map_or(&hazard.rule, |variant| variant.rule);
+    let beyond_llvm = variant.map_or(hazard.timing.beyond_llvm, |variant| variant.beyond_llvm);
+    let present = open.age.saturating_add(if beyond_llvm { open.credit } else { 0 });
     let link = match (open.register, operand) {
         (Some(watched), Some(operand)) => Link::Register {
             register: operand
@@ -272,8 +288,8 @@ fn demand(hazard: &'static Hazard, pair: &Pair, need: u8) -> Demand {
         level: if is_unseen { Level::Llvm } else { (hazard.timing.level)(pair) },
         producer: Some(open.producer),
         link,
-        remedy: (hazard.timing.remedy)(pair, need.saturating_sub(open.age)),
-        present: open.age,
-        beyond_llvm: variant.map_or(hazard.timing.beyond_llvm, |variant| variant.beyond_llvm),
+        remedy: (hazard.timing.remedy)(pair, need.saturating_sub(present)),
+        present,
+        beyond_llvm,
     }
 }

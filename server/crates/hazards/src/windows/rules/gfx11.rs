@@ -1,13 +1,12 @@
 //! gfx11 and gfx12: VGPR dependencies that the hardware's scoreboard misses.
 
 use amdgpu_isa::{Feature, Generation, Register, Target, WaveSize};
-use amdgpu_program::{Access, Instruction};
+use amdgpu_program::{Access, Instruction, Operand};
 
 use super::gfx10::{counters_raised, until_sources_are_read};
 use super::prelude::*;
 use super::valu;
 use crate::op::{ANY_WMMA, Op, VMEM_OR_DS};
-use crate::windows::Open;
 
 /// The most VALUs that `va_vdst` counts.
 const VALUS_IN_FLIGHT: u8 = 15;
@@ -219,24 +218,30 @@ fn note_exec_write(passing: &Passing) -> Option<u8> {
     })
 }
 
+/// Each source counts with its last write. The youngest of those must follow the write of EXEC, and another precede it.
 fn is_half_forwarded(pair: &Pair) -> bool {
-    let is_source = |register: Register| {
-        let explicit =
-            pair.consumer.operands().iter().filter(|operand| {
-                operand.access & (Access::READ | Access::IMPLICIT) == Access::READ
-            });
-        explicit.filter_map(|operand| operand.register()).any(|source| source.overlaps(register))
-    };
     let first = pair.open;
-    let follows_exec_write =
-        |second: &&Open| second.hazard == first.hazard && second.age + first.phase <= first.age;
-    let is_close = |second: &Open| {
-        second.age <= MOST_AFTER_WRITES && first.age - second.age - 1 <= MOST_BETWEEN_WRITES
+    let last_write = |source: Register| {
+        let writes = pair.others.iter().filter(|open| {
+            open.hazard == first.hazard
+                && open.register.is_some_and(|written| written.overlaps(source))
+        });
+        writes.map(|open| open.age).min()
     };
+    let is_source =
+        |operand: &&Operand| operand.access & (Access::READ | Access::IMPLICIT) == Access::READ;
+    let youngest = pair
+        .consumer
+        .operands()
+        .iter()
+        .filter(is_source)
+        .filter_map(|operand| last_write(operand.register()?))
+        .min();
     first.phase > 0
-        && pair
-            .others
-            .iter()
-            .filter(follows_exec_write)
-            .any(|second| is_close(second) && second.register.is_some_and(is_source))
+        && pair.operand.and_then(Operand::register).and_then(last_write) == Some(first.age)
+        && youngest.is_some_and(|second| {
+            second + first.phase <= first.age
+                && second <= MOST_AFTER_WRITES
+                && first.age - second - 1 <= MOST_BETWEEN_WRITES
+        })
 }

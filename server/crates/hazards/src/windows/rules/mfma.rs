@@ -9,7 +9,7 @@ use super::{from_gfx942, valu};
 use crate::op::{self, VMEM_OR_DS, is_mfma};
 
 /// How far back LLVM searches for an MFMA.
-const LLVM_SEARCH_LIMIT: u8 = 19;
+pub const LLVM_SEARCH_LIMIT: u8 = 19;
 /// A jump and the first instruction at its destination give two wait states.
 const WAIT_STATES_OF_A_JUMP: u8 = 2;
 
@@ -210,7 +210,7 @@ static F32_RESULT_XDL: Rule = rule!("hazard/mfma-f32-result-src-c", Warning, "gf
     "AMD, *Instinct MI300 Instruction Set Architecture*, table 37, as the hipfire project transcribes it",
     "--target gfx942": "v_mfma_f32_16x16x4_f32 a[0:3], v0, v1, 0" ["s_nop 7"] "v_mfma_f32_16x16x16_f16 a[8:11], v[0:1], v[2:3], a[2:5]");
 
-static BEHIND_ANOTHER_MFMA: Rule = rule!("hazard/mfma-behind-mfma", Warning, "gfx90a, gfx942, gfx950",
+pub static BEHIND_ANOTHER_MFMA: Rule = rule!("hazard/mfma-behind-mfma", Warning, "gfx908, gfx90a, gfx942, gfx950",
     "An operand spans the registers of two MFMAs, and the earlier one is not done. LLVM 22 looks only at the nearer one.",
     "The wait states of `GCNHazardRecognizer::checkMAIVALUHazards`, applied to each MFMA",
     "--target gfx942": "v_mfma_f32_32x32x8_f16 v[0:15], v[20:21], v[22:23], 0" "v_mfma_f32_4x4x4_16b_f16 v[16:19], v[20:21], v[22:23], 0"
@@ -253,7 +253,7 @@ fn is_f32_into_xdl(pair: &Pair) -> bool {
     !pair.is_same_tuple() && (producer.unit, consumer.unit) == (Unit::F32, Unit::Xdl)
 }
 
-fn is_behind_another_mfma(pair: &Pair) -> bool {
+pub fn is_behind_another_mfma(pair: &Pair) -> bool {
     let Some(used) = pair.operand.and_then(Operand::register) else { return false };
     pair.others.iter().any(|other| {
         other.hazard == pair.open.hazard

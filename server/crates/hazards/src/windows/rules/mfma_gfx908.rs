@@ -2,6 +2,7 @@
 
 use amdgpu_isa::{Feature, Opcode, Target};
 
+use super::mfma::{BEHIND_ANOTHER_MFMA, LLVM_SEARCH_LIMIT, is_behind_another_mfma};
 use super::prelude::*;
 use super::{valu, valu_or_inline};
 use crate::op::{VMEM_OR_DS, is_mfma};
@@ -55,6 +56,8 @@ pub static HAZARDS: [Hazard; 7] = [
                 )
             },
             advance: Some(note_longest_mfma),
+            remembered: LLVM_SEARCH_LIMIT,
+            variants: &[Variant::beyond_llvm(&BEHIND_ANOTHER_MFMA, is_behind_another_mfma)],
             ..Timing::wait_states(|opening| passes_at_most(opening) + 2)
         },
     },
@@ -76,6 +79,8 @@ pub static HAZARDS: [Hazard; 7] = [
                 Level::llvm_only_if(pair.open.age >= source_need(pair.producer.opcode().passes()))
             },
             advance: Some(note_longest_mfma),
+            remembered: LLVM_SEARCH_LIMIT,
+            variants: &[Variant::beyond_llvm(&BEHIND_ANOTHER_MFMA, is_behind_another_mfma)],
             ..Timing::wait_states(|opening| source_need(passes_at_most(opening)))
         },
     },
