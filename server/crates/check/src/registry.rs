@@ -19,6 +19,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let own = [&NO_TARGET, &ASSUMED_TARGET, &BAD_COMMENT, &UNUSED_SILENCER, &NOT_CHECKED];
     let all = itertools::chain!(
         own,
+        amdgpu_lower::asm::rules(),
         amdgpu_lower::mir::rules(),
         amdgpu_hazards::rules(),
         amdgpu_resources::rules(),
@@ -38,7 +39,7 @@ pub fn is_hint(rule: &Rule) -> bool {
 
 /// Whether the rule says that a whole file, or a whole analysis of it, was skipped.
 pub fn means_unchecked(rule: &Rule) -> bool {
-    [NO_TARGET.code, NOT_CHECKED.code].contains(&rule.code)
+    [NO_TARGET.code, NOT_CHECKED.code, amdgpu_lower::asm::LIMIT.code].contains(&rule.code)
 }
 
 /// The first sentence of the explanation, on one line.

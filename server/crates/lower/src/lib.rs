@@ -2,6 +2,7 @@
 
 pub mod asm;
 pub mod mir;
+mod settings;
 mod suggest;
 pub mod text;
 
@@ -28,6 +29,11 @@ pub struct Options {
 /// Supplies included files, saved or not.
 pub trait Files {
     fn read(&self, path: &Path) -> io::Result<Rope>;
+
+    /// What `llvm-objdump -d` prints for this code, at address 0. `None` where no program may be run.
+    fn disassemble(&self, _code: &[u8], _target: Target) -> Option<io::Result<String>> {
+        None
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -50,4 +56,6 @@ pub struct Lowered {
     pub findings: Vec<Finding>,
     /// The families of the hazard and wait passes that a MIR file's `RUN:` lines name.
     pub run_families: Vec<&'static str>,
+    /// Empty for MIR.
+    pub index: asm::Index,
 }

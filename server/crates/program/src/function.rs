@@ -24,6 +24,9 @@ bitflags::bitflags! {
         /// A symbol assignment, conditional, macro definition or other directive comes just before it. Text that
         /// moves across one may change its meaning.
         const AFTER_DIRECTIVE = 1 << 5;
+        /// A copy of a local routine's statement, made for one call so that each returns only to its own caller.
+        /// Copies follow all other statements, and are not part of the code's size.
+        const COPY = 1 << 6;
     }
 }
 

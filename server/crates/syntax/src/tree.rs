@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 
 use amdgpu_program::Span;
-use tree_sitter::{Language, Parser, Tree, TreeCursor};
+pub use tree_sitter::Language;
+use tree_sitter::{Parser, Tree, TreeCursor};
 
 /// The kind of a node that holds text which the grammar rejects.
 pub const ERROR: u16 = u16::MAX;

@@ -1,24 +1,99 @@
+//! Assembly: `expand` runs the assembler's language, and `layout` makes functions of the result.
+
+mod control;
+mod directive;
+mod expand;
+mod index;
 mod instruction;
+mod layout;
 pub mod print;
+mod rules;
+mod target;
 
 use amdgpu_program::{Cancel, Cancelled};
 use ropey::Rope;
 
 use crate::{Files, Lowered, Options};
+pub use directive::directives;
+use expand::Expansion;
+pub use index::{Definition, DefinitionKind, Index};
+pub use rules::{LIMIT, rules};
+use target::Hints;
+
+/// Names that edits left behind are dropped once they outnumber the live ones by this many.
+const SPARE_NAMES: usize = 1 << 16;
 
 /// Lowers one document again and again, and redoes only what changed since the last text.
 #[derive(Default)]
-pub struct Frontend {}
+pub struct Frontend {
+    last: Option<Last>,
+}
+
+struct Last {
+    options: Options,
+    expansion: Expansion,
+    max_names: usize,
+}
 
 impl Frontend {
     pub fn lower(
         &mut self,
-        _text: &Rope,
-        _options: &Options,
-        _files: &dyn Files,
+        text: &Rope,
+        options: &Options,
+        files: &dyn Files,
         cancel: &Cancel,
     ) -> Result<Lowered, Cancelled> {
-        cancel.check()?;
-        Ok(Lowered::default())
+        Ok(self.run(text, options, files, cancel, false)?.0)
+    }
+
+    /// Also gives the text with its macros, repeats, conditions and includes carried out.
+    /// It assembles to the same code.
+    pub fn expand(
+        &mut self,
+        text: &Rope,
+        options: &Options,
+        files: &dyn Files,
+        cancel: &Cancel,
+    ) -> Result<(Lowered, String), Cancelled> {
+        self.run(text, options, files, cancel, true)
+    }
+
+    /// Instructions need the target, which a file may state anywhere. So it is guessed, and the
+    /// file is expanded again if the guess was wrong.
+    fn run(
+        &mut self,
+        text: &Rope,
+        options: &Options,
+        files: &dyn Files,
+        cancel: &Cancel,
+        print: bool,
+    ) -> Result<(Lowered, String), Cancelled> {
+        let hints = Hints::read(text, options);
+        self.last.take_if(|last| {
+            last.options != *options || last.expansion.caches.names.count() > last.max_names
+        });
+        let Last { expansion, max_names, .. } = self.last.get_or_insert_with(|| Last {
+            options: options.clone(),
+            expansion: Expansion::new(hints.guess(text)),
+            max_names: usize::MAX,
+        });
+        let mut finished = expansion.update(text, options, files, cancel, print)?;
+        let mut choice = hints.choose(expansion);
+        if choice.target != expansion.target || choice.is_conditional {
+            // A condition may test the target itself, so every text starts from the same one.
+            let start = choice.is_conditional.then(|| hints.guess(text));
+            for fixed in [start.unwrap_or(choice.target)].map(Some).into_iter().chain([None; 2]) {
+                let target = fixed.unwrap_or(choice.target);
+                if target != expansion.target {
+                    (*expansion, *max_names) = (Expansion::new(target), usize::MAX);
+                    finished = expansion.update(text, options, files, cancel, print)?;
+                    choice = hints.choose(expansion);
+                }
+            }
+        }
+        *max_names = (*max_names).min(2 * expansion.caches.names.count() + SPARE_NAMES);
+        let printed = finished.printed.take().unwrap_or_default();
+        let lowered = layout::lay_out(expansion, finished, files, cancel)?;
+        Ok((Lowered { target_is_fallback: choice.is_fallback, ..lowered }, printed))
     }
 }

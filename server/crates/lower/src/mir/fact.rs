@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use amdgpu_program::{Convention, Span};
 
-use super::settings::Settings;
+use crate::settings::{Run, Settings};
 
 /// What a line looks like, wherever it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,14 +49,6 @@ pub enum Figure {
     StackBytes,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Run {
-    pub settings: Settings,
-    pub families: Vec<&'static str>,
-    /// Ends with a backslash.
-    pub continues: bool,
-}
-
 #[derive(Clone, Debug)]
 pub struct Define {
     pub name: Box<str>,
@@ -77,7 +69,11 @@ pub struct Attributes {
 pub fn read(text: &str) -> (Shape, Vec<Fact>) {
     let shape = shape(text);
     let facts = match shape {
-        Shape::Blank => text.split_once("RUN:").map(|(_, line)| run(line)).into_iter().collect(),
+        Shape::Blank => text
+            .split_once("RUN:")
+            .map(|(_, line)| Fact::Run(Run::read(line).into()))
+            .into_iter()
+            .collect(),
         Shape::Module => define(text).into_iter().collect(),
         Shape::DumpStart => dumped_name(text).into_iter().collect(),
         Shape::Other if text.starts_with("attributes #") => group(text).into_iter().collect(),
@@ -156,39 +152,6 @@ fn properties(line: &str) -> Vec<Fact> {
 fn dumped_name(line: &str) -> Option<Fact> {
     let name = line.strip_prefix(DUMP_START)?.split(':').next()?;
     Some(Fact::Name(name.into(), span(DUMP_START.len(), name)))
-}
-
-fn run(line: &str) -> Fact {
-    let mut run = Run { continues: line.ends_with('\\'), ..Run::default() };
-    let mut words = line.split_ascii_whitespace().peekable();
-    while let Some(word) = words.next() {
-        let option = word.trim_start_matches('-');
-        let (option, value) = match option.split_once('=') {
-            Some(pair) => pair,
-            None => (option, words.peek().copied().unwrap_or_default()),
-        };
-        let value = value.trim_matches(['\'', '"']);
-        match option {
-            "mcpu" => run.settings.processor = Some(value.into()),
-            "mattr" => run.settings.add_features(value),
-            "run-pass" | "passes" => {
-                run.families.extend(value.split([',', '(', ')']).filter_map(family))
-            }
-            "amdgpu-expert-scheduling-mode" => {
-                run.settings.expert_scheduling = Some(!matches!(value, "0" | "false"));
-            }
-            _ => {}
-        }
-    }
-    Fact::Run(Box::new(run))
-}
-
-fn family(pass: &str) -> Option<&'static str> {
-    match pass {
-        "post-RA-hazard-rec" | "amdgpu-wait-sgpr-hazards" => Some("hazard"),
-        "si-insert-waitcnts" => Some("wait"),
-        _ => None,
-    }
 }
 
 fn define(line: &str) -> Option<Fact> {

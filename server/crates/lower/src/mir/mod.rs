@@ -17,7 +17,6 @@ pub mod print;
 mod problem;
 mod register;
 mod rules;
-mod settings;
 mod virtuals;
 
 use amdgpu_isa::{Kind, Target};
@@ -28,8 +27,8 @@ use self::body::Body;
 use self::lines::{Line, Lines};
 use self::outline::{Outline, Section};
 pub use self::rules::rules;
-use self::settings::Settings;
 use self::virtuals::Numerals;
+use crate::settings::Settings;
 use crate::{Files, Lowered, Options, SourceFile};
 
 /// Lowers one document again and again, and redoes only what changed since the last text.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use amdgpu_program::{Convention, Declared, Origin, Resources, Span};
 use foldhash::HashMap;
 
-use super::fact::{Attributes, Define, Fact, Figure, Run, Shape};
+use super::fact::{Attributes, Define, Fact, Figure, Shape};
 use super::lines::Line;
+use crate::settings::Run;
 
 /// One YAML document, or one function of a dump.
 #[derive(Default)]

@@ -100,6 +100,11 @@ impl Line {
         Parser::new(self.statement(), &self.tokens()).directive_operands()
     }
 
+    /// Whatever follows it.
+    pub fn first_operand(&self) -> Result<Expr<'_>, SyntaxError> {
+        Parser::new(self.statement(), &self.tokens()).operand()
+    }
+
     pub fn operation(&self) -> Result<Operation<'_>, SyntaxError> {
         Parser::new(self.statement(), &self.tokens())
             .operation(Span { start: 0, end: self.head_length })

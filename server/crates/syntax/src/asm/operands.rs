@@ -59,7 +59,7 @@ impl<'a, 't> Parser<'a, 't> {
         Ok(operands)
     }
 
-    fn operand(&mut self) -> Parsed<Expr<'a>> {
+    pub(super) fn operand(&mut self) -> Parsed<Expr<'a>> {
         match *self.tokens {
             [key, colon, ..] if key.kind == TokenKind::Name && self.is(colon, ":") => {
                 self.advance();

@@ -40,7 +40,7 @@ pub(super) struct Rejection {
 }
 
 impl Rejection {
-    fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
+    pub(super) fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
         Self { rule, span, message: message.into(), replacement: None, instruction: None }
     }
 

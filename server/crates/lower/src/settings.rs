@@ -2,8 +2,51 @@
 
 use amdgpu_isa::{Processor, Target, WaveSize, Xnack};
 
-use super::fact::Run;
 use crate::Options;
+
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    pub settings: Settings,
+    pub families: Vec<&'static str>,
+    /// Ends with a backslash.
+    pub continues: bool,
+}
+
+impl Run {
+    /// Takes the text after `RUN:`.
+    pub fn read(line: &str) -> Self {
+        let mut run = Run { continues: line.ends_with('\\'), ..Run::default() };
+        let mut words = line.split_ascii_whitespace().peekable();
+        while let Some(word) = words.next() {
+            let option = word.trim_start_matches('-');
+            let (option, value) = match option.split_once('=') {
+                Some(pair) => pair,
+                None => (option, words.peek().copied().unwrap_or_default()),
+            };
+            let value = value.trim_matches(['\'', '"']);
+            match option {
+                "mcpu" => run.settings.processor = Some(value.into()),
+                "mattr" => run.settings.add_features(value),
+                "run-pass" | "passes" => {
+                    run.families.extend(value.split([',', '(', ')']).filter_map(family))
+                }
+                "amdgpu-expert-scheduling-mode" => {
+                    run.settings.expert_scheduling = Some(!matches!(value, "0" | "false"));
+                }
+                _ => {}
+            }
+        }
+        run
+    }
+}
+
+fn family(pass: &str) -> Option<&'static str> {
+    match pass {
+        "post-RA-hazard-rec" | "amdgpu-wait-sgpr-hazards" => Some("hazard"),
+        "si-insert-waitcnts" => Some("wait"),
+        _ => None,
+    }
+}
 
 /// What one `RUN:` line or one set of attributes says.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,0 +1,98 @@
+//! How an instruction bears on the flow of control.
+
+use amdgpu_isa::{Class, Kind, Role};
+use amdgpu_program::Instruction;
+use amdgpu_syntax::asm::{ExprKind, Line};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Control {
+    Branch {
+        to: Destination,
+        falls_through: bool,
+    },
+    Call(Destination),
+    /// Nothing runs after it.
+    End,
+    /// It starts an address for a later jump or call.
+    GetPc,
+    SetVgprBanks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Destination {
+    /// The name that the statement refers to.
+    Label,
+    /// From the end of the instruction.
+    Bytes(i32),
+    Register,
+    /// An expression that is more than a label.
+    Unknown,
+}
+
+impl Control {
+    pub fn of(instruction: &Instruction, line: &Line) -> Option<Self> {
+        let opcode = instruction.opcode();
+        match opcode.kind() {
+            Kind::GetPc => return Some(Self::GetPc),
+            Kind::SetVgprMsb => return Some(Self::SetVgprBanks),
+            Kind::EndProgram | Kind::ReturnFromException => return Some(Self::End),
+            Kind::SetPc => {
+                return Some(Self::Branch { to: Destination::Register, falls_through: false });
+            }
+            _ if !instruction.is(Class::SALU) => return None,
+            _ => {}
+        }
+        let offset = |role| match instruction.operand(role) {
+            None => Destination::Register,
+            Some(operand) if operand.register().is_some() => Destination::Unknown,
+            Some(operand) => match operand.immediate() {
+                Some(words) if role == Role::Simm16 => {
+                    Destination::Bytes(i32::from(words as i16) * 4)
+                }
+                Some(bytes) => Destination::Bytes(bytes as i32),
+                None if role != Role::Simm16 || ends_with_name(line) => Destination::Label,
+                None => Destination::Unknown,
+            },
+        };
+        Some(match opcode.name() {
+            "S_CODE_END" => Self::End,
+            "S_ADD_PC_I64" => Self::Branch { to: offset(Role::Src0), falls_through: false },
+            "S_SWAPPC_B64" | "S_CALL_B64" => Self::Call(offset(Role::Simm16)),
+            name if instruction.is(Class::BRANCH) || name.starts_with("S_CBRANCH_") => {
+                Self::Branch { to: offset(Role::Simm16), falls_through: name != "S_BRANCH" }
+            }
+            _ => return None,
+        })
+    }
+
+    /// In a listing, a branch keeps the offset of its encoding, which suits the addresses beside it.
+    pub fn listed(self, encoded_words: Option<i16>) -> Self {
+        let encoded = |to| match (to, encoded_words) {
+            (Destination::Bytes(_), Some(words)) => Destination::Bytes(i32::from(words) * 4),
+            _ => to,
+        };
+        match self {
+            Self::Branch { to, falls_through } => Self::Branch { to: encoded(to), falls_through },
+            Self::Call(to) => Self::Call(encoded(to)),
+            _ => self,
+        }
+    }
+
+    pub fn falls_through(self) -> bool {
+        !matches!(self, Self::End | Self::Branch { falls_through: false, .. })
+    }
+
+    pub fn destination(self) -> Option<Destination> {
+        match self {
+            Self::Branch { to, .. } | Self::Call(to) => Some(to),
+            _ => None,
+        }
+    }
+}
+
+fn ends_with_name(line: &Line) -> bool {
+    let operands = line.operation().map(|operation| operation.operands).unwrap_or_default();
+    operands
+        .last()
+        .is_some_and(|last| matches!(last.kind, ExprKind::String(_)) || last.name().is_some())
+}

@@ -1,0 +1,165 @@
+//! Lowers an instruction's line once for each set of values that its symbols take.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use amdgpu_isa::{Bank, Class, Target};
+use amdgpu_program::{Access, Finding, Instruction, Marks, Span, Statement};
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+
+use super::symbols::Reads;
+use super::{
+    Caches, Event, Expander, Name, Note, Parsed, Scope, SourceLine, Table, is_listing_header,
+    suggest,
+};
+use crate::asm::control::Control;
+use crate::asm::instruction::{self, Rejection};
+use crate::asm::rules;
+
+const MAX_VARIANTS: usize = 1 << 16;
+
+pub struct Lowering {
+    pub reads: Box<[(Name, Option<i64>)]>,
+    /// After a rejection, what was probably meant.
+    instruction: Option<Arc<Instruction>>,
+    rejection: Option<Box<Rejection>>,
+    control: Option<Control>,
+    /// One more than the highest VGPR and SGPR.
+    register_counts: [u16; 2],
+}
+
+impl Lowering {
+    fn new(parsed: &Parsed, target: Target, mut scope: Scope<'_>) -> Self {
+        let result = match parsed.line.operation() {
+            Ok(operation) => instruction::lower(&operation, target, &mut scope),
+            Err(error) => Err(Rejection::new(&rules::STATEMENT, error.span, error.message)),
+        };
+        let (instruction, rejection) = match result {
+            Ok(instruction) => (Some(instruction), None),
+            Err(mut rejection) => {
+                (rejection.instruction.take().map(|it| *it), Some(rejection.into()))
+            }
+        };
+        let mut register_counts = [0; 2];
+        for register in instruction.iter().flat_map(|it| it.registers(Access::READ | Access::WRITE))
+        {
+            if let Some(bank) =
+                [Bank::Vgpr, Bank::Sgpr].iter().position(|&it| it == register.bank())
+            {
+                let count = (register.index() + register.count()) as u16;
+                register_counts[bank] = register_counts[bank].max(count);
+            }
+        }
+        Self {
+            control: instruction.as_ref().and_then(|it| Control::of(it, &parsed.line)),
+            reads: scope.reads.into_boxed_slice(),
+            instruction: instruction.map(Arc::new),
+            rejection,
+            register_counts,
+        }
+    }
+}
+
+/// The lowerings of a line after its first, by a hash of the line and the values.
+#[derive(Default)]
+pub struct Variants(HashMap<u64, (Arc<Parsed>, Arc<Lowering>)>);
+
+impl Variants {
+    pub fn forget_if_full(&mut self) {
+        if self.0.len() > MAX_VARIANTS {
+            self.0.clear();
+        }
+    }
+}
+
+impl Caches {
+    /// Lowers a disassembler's lines, which use no symbols.
+    pub fn lower_plain(&mut self, texts: &[&str], target: Target) -> Vec<Option<Decoded>> {
+        let mut symbols = Table::default();
+        let ids = self.lines.parse(texts);
+        let lower = |id| {
+            let parsed: &Arc<Parsed> = &self.lines[id];
+            let scope = Scope::new(&mut self.names, &mut symbols, Some(target));
+            let lowering = parsed.lowering.get_or_init(|| Lowering::new(parsed, target, scope));
+            Some((lowering.instruction.clone()?, lowering.control))
+        };
+        ids.into_iter().map(lower).collect()
+    }
+}
+
+pub type Decoded = (Arc<Instruction>, Option<Control>);
+
+impl Expander<'_> {
+    pub(super) fn add_instruction(&mut self, source: &SourceLine) {
+        let Some(target) = self.target else { return self.print_directive(source) };
+        let parsed = &source.parsed;
+        let first = parsed.lowering.get_or_init(|| Lowering::new(parsed, target, self.scope()));
+        if first.reads.is_empty() {
+            return self.add_lowered(source, first);
+        }
+        let mut scope = self.scope();
+        let reads: Reads =
+            first.reads.iter().map(|&(name, _)| (name, scope.value_of(name))).collect();
+        if *reads == *first.reads {
+            return self.add_lowered(source, first);
+        }
+        let key = FixedState::default().hash_one((Arc::as_ptr(parsed), &reads));
+        let known = self.caches.variants.0.get(&key);
+        let known = known.filter(|(line, it)| Arc::ptr_eq(line, parsed) && *it.reads == *reads);
+        let variant = known.map(|(_, lowering)| lowering.clone()).unwrap_or_else(|| {
+            let lowering = Arc::new(Lowering::new(parsed, target, self.scope()));
+            self.caches.variants.forget_if_full();
+            self.caches.variants.0.insert(key, (parsed.clone(), lowering.clone()));
+            lowering
+        });
+        self.add_lowered(source, &variant);
+    }
+
+    fn add_lowered(&mut self, source: &SourceLine, lowering: &Lowering) {
+        if let Some(rejection) = &lowering.rejection {
+            if is_listing_header(source.parsed.line.text()) {
+                return;
+            }
+            let at = self.piece(source, rejection.span);
+            let finding = Finding::new(rejection.rule, at, &rejection.message);
+            self.report(match &rejection.replacement {
+                Some(text) => suggest(finding, source, text),
+                None => finding,
+            });
+        }
+        self.print_instruction(source, lowering);
+        let Some(instruction) = lowering.instruction.clone() else { return self.leave_gap() };
+        for &(name, value) in &lowering.reads {
+            if value.is_none() && lowering.rejection.is_none() {
+                self.add_reference(source, name);
+            }
+        }
+        let mut control = lowering.control;
+        if let Note::Address { address, low_half } = source.note {
+            self.output.addresses.push((self.output.statements.len() as u32, address));
+            let encoded_words = low_half.filter(|_| instruction.is(Class::SOPP | Class::SOPK));
+            control = control.map(|control| control.listed(encoded_words));
+        }
+        if let Some(control) = control {
+            self.output.push(Event::Control(control));
+        }
+        for (all, count) in self.register_counts.iter_mut().zip(lowering.register_counts) {
+            *all = count.max(*all);
+        }
+        let marks = self.mode.marks;
+        self.mode.marks &= Marks::INLINE_ASSEMBLY;
+        self.output.statements.push(Statement { instruction, origin: self.origin(source), marks });
+    }
+
+    fn add_reference(&mut self, source: &SourceLine, name: Name) {
+        let written = self.caches.names.text(name).clone();
+        let line = &source.parsed.line;
+        let start = line.statement().rfind(&*written).unwrap_or(0) as u32;
+        let text = written.split('@').next().unwrap_or_default();
+        let is_relocated = text.len() < written.len();
+        let name = if is_relocated { self.caches.names.intern(text) } else { name };
+        let origin = self.piece(source, Span { start, end: start + text.len() as u32 });
+        self.output.push(Event::Reference { name, origin, is_relocated });
+    }
+}

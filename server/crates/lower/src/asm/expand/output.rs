@@ -1,0 +1,189 @@
+//! What expanding a stretch of lines gives: statements, and the events between them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use amdgpu_isa::Target;
+use amdgpu_program::{Edit, Expansion, FileId, Finding, Origin, Statement};
+
+use super::symbols::Value;
+use super::table::Name;
+use crate::asm::control::Control;
+
+/// Its origins number their expansions within it.
+#[derive(Default)]
+pub struct Output {
+    pub statements: Vec<Statement>,
+    /// Each with the number of statements before it.
+    pub events: Vec<(u32, Event)>,
+    /// The statements whose address a listing gives.
+    pub addresses: Vec<(u32, u64)>,
+    pub words: Vec<(u32, Origin)>,
+    pub expansions: Vec<Expansion>,
+    pub findings: Vec<Finding>,
+    /// How many findings came before something went unread that may define any name.
+    pub blind_after: Option<usize>,
+    pub targets: Vec<Declaration>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Declaration {
+    pub subject: Subject,
+    pub is_conditional: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Subject {
+    Processor(Target),
+    Lanes(i64),
+}
+
+#[derive(Clone)]
+pub enum Event {
+    Label {
+        name: Name,
+        origin: Origin,
+        kind: LabelKind,
+    },
+    /// The next statement uses a name that has no value.
+    Reference {
+        name: Name,
+        origin: Origin,
+        is_relocated: bool,
+    },
+    /// About the next statement.
+    Control(Control),
+    /// Data among the code, as a range of [`Output::words`].
+    Words(Range<u32>),
+    /// Other data among the code.
+    Bytes {
+        count: Option<u64>,
+        origin: Origin,
+    },
+    Align(u64),
+    /// Something that could not be read, and has been reported.
+    Unread,
+    Attribute(Name, Attribute),
+    /// Without a name, it belongs to the label before it.
+    Descriptor {
+        kernel: Option<Name>,
+        origin: Origin,
+    },
+    /// A kernel's entry in the metadata starts.
+    Metadata,
+    /// Names the kernel of this entry.
+    MetadataOf(Name),
+    Field {
+        field: Field,
+        value: Value,
+        origin: Origin,
+    },
+    Symbol {
+        name: Name,
+        origin: Origin,
+        value: Option<i64>,
+    },
+    Macro {
+        name: Arc<str>,
+        origin: Origin,
+        last_line: u32,
+    },
+    Include {
+        origin: Origin,
+        file: FileId,
+    },
+    /// The lines between these two directives were skipped.
+    Inactive {
+        file: FileId,
+        opening: u32,
+        closing: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LabelKind {
+    Code,
+    Data,
+    /// `1:`, which may repeat.
+    Numeric,
+    /// A symbol in a listing.
+    Listed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attribute {
+    Global,
+    Function,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    NextFreeVgpr,
+    NextFreeSgpr,
+    AccumOffset,
+    LdsBytes,
+    ScratchBytes,
+    ReserveVcc,
+    ReserveFlatScratch,
+    ReserveXnackMask,
+    WorkgroupProcessorMode,
+    MaxWorkgroupSize,
+    /// One of the three dimensions.
+    RequiredWorkgroupSize,
+}
+
+impl Event {
+    pub fn origin_mut(&mut self) -> Option<&mut Origin> {
+        match self {
+            Self::Label { origin, .. }
+            | Self::Reference { origin, .. }
+            | Self::Bytes { origin, .. }
+            | Self::Descriptor { origin, .. }
+            | Self::Field { origin, .. }
+            | Self::Symbol { origin, .. }
+            | Self::Macro { origin, .. }
+            | Self::Include { origin, .. } => Some(origin),
+            _ => None,
+        }
+    }
+}
+
+pub fn origins_mut(finding: &mut Finding) -> impl Iterator<Item = &mut Origin> {
+    let edits = finding.fixes.iter_mut().flat_map(|fix| &mut fix.edits);
+    let edited = edits.filter_map(|edit| match edit {
+        Edit::Text { at, .. } => Some(at),
+        _ => None,
+    });
+    let related = finding.related.iter_mut().map(|related| &mut related.at);
+    std::iter::once(&mut finding.at).chain(related).chain(edited)
+}
+
+impl Output {
+    pub fn push(&mut self, event: Event) {
+        self.events.push((self.statements.len() as u32, event));
+    }
+
+    pub fn go_blind(&mut self) {
+        self.blind_after.get_or_insert(self.findings.len());
+    }
+
+    /// Visits every line number that it holds.
+    pub fn renumber(&mut self, renumber: impl Fn(FileId, &mut u32)) {
+        let visit = |origin: &mut Origin| renumber(origin.file, &mut origin.line);
+        self.statements.iter_mut().for_each(|statement| visit(&mut statement.origin));
+        self.words.iter_mut().for_each(|(_, origin)| visit(origin));
+        self.expansions.iter_mut().for_each(|expansion| visit(&mut expansion.call));
+        self.findings.iter_mut().flat_map(origins_mut).for_each(visit);
+        for (_, event) in &mut self.events {
+            match event {
+                Event::Macro { origin, last_line, .. } => renumber(origin.file, last_line),
+                Event::Inactive { file, opening, closing } => {
+                    renumber(*file, opening);
+                    renumber(*file, closing);
+                }
+                _ => {}
+            }
+            event.origin_mut().map(visit);
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Expands a document in segments, and after an edit only those that it can affect.
+//!
+//! A segment records all that it read of the assembler's state. If its lines and those values are
+//! unchanged, so are its output and its effect on the state.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use amdgpu_isa::Target;
+use amdgpu_program::{Cancel, Cancelled, FileId, Finding};
+use ropey::Rope;
+
+use super::includes::Inclusion;
+use super::macros::Defined;
+use super::source::{self, SourceLine};
+use super::symbols::Value;
+use super::table::{Journal, Table};
+use super::{Caches, Expander, Mode, Output, Stop};
+use crate::text::{Change, changed_lines, copy_lines};
+use crate::{Files, Options, SourceFile};
+
+/// A segment ends once it has run this many lines, with those of macros and includes.
+const SEGMENT_LINES: u64 = if cfg!(test) { 4 } else { 512 };
+/// Lines that are parsed together, if no older segment comes first.
+const WINDOW_LINES: u32 = if cfg!(test) { 10 } else { 1 << 14 };
+
+struct Segment {
+    lines: Range<u32>,
+    entry: Mode,
+    exit: Mode,
+    symbols: Journal<Value>,
+    macros: Journal<Defined>,
+    inclusions: Vec<Inclusion>,
+    /// The count of macro calls at its start, if it used `\@`.
+    needs_calls: Option<u64>,
+    calls: u64,
+    work: u64,
+    output: Output,
+}
+
+/// The expansion of one document, for one target and one set of options.
+pub struct Expansion {
+    pub target: Option<Target>,
+    pub caches: Caches,
+    text: Rope,
+    /// In order. After a cancelled run they do not cover the text.
+    segments: Vec<Segment>,
+    /// What the end of the text left unclosed.
+    ending: Output,
+}
+
+/// The state after the last line.
+pub struct Finished {
+    pub files: Vec<SourceFile>,
+    pub symbols: Table<Value>,
+    /// The limit that stopped the expansion.
+    pub refusal: Option<Finding>,
+    pub printed: Option<String>,
+}
+
+impl Expansion {
+    pub fn new(target: Option<Target>) -> Self {
+        let (caches, ending) = Default::default();
+        Self { target, caches, text: Rope::new(), segments: Vec::new(), ending }
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = &Output> + Clone {
+        self.segments.iter().map(|segment| &segment.output).chain([&self.ending])
+    }
+
+    /// Split from [`Self::outputs`] for those who lower more lines while they read.
+    pub fn outputs_and_caches(&mut self) -> (Vec<&Output>, &mut Caches) {
+        let outputs = self.segments.iter().map(|segment| &segment.output);
+        (outputs.chain([&self.ending]).collect(), &mut self.caches)
+    }
+
+    /// With `print`, every line is expanded anew and also written out.
+    pub fn update(
+        &mut self,
+        text: &Rope,
+        options: &Options,
+        files: &dyn Files,
+        cancel: &Cancel,
+        print: bool,
+    ) -> Result<Finished, Cancelled> {
+        if let Some(change) = changed_lines(&self.text, text) {
+            self.segments.retain_mut(|segment| segment.survives(&change));
+        }
+        self.text = text.clone();
+        let mut old = VecDeque::from(std::mem::take(&mut self.segments));
+        if print {
+            old.clear();
+        }
+        let mut expander =
+            Expander::new(&mut self.caches, self.target, text, options, files, cancel, print);
+        let refusal = match expander.run_document(text, &mut old, &mut self.segments) {
+            Ok(()) | Err(Stop::Exit) => None,
+            Err(Stop::Refused(finding)) => Some(*finding),
+            Err(Stop::Cancelled) => {
+                self.segments.extend(old);
+                return Err(Cancelled);
+            }
+        };
+        self.ending = expander.output;
+        let Expander { includes, symbols, printed, .. } = expander;
+        Ok(Finished { files: includes.files, symbols, refusal, printed })
+    }
+}
+
+impl Segment {
+    /// Moves it to its new lines, unless the edit touches it or a macro that it uses.
+    fn survives(&mut self, change: &Change) -> bool {
+        let edited = change.old.start as u32..change.old.end as u32;
+        let is_edited = |lines: &Range<u32>| lines.start < edited.end && edited.start < lines.end;
+        let mut used = self.macros.reads.iter().filter_map(|(_, defined)| defined.as_ref());
+        if is_edited(&self.lines)
+            || used.any(|it| it.file == FileId::ROOT && is_edited(&it.lines()))
+        {
+            return false;
+        }
+        let shift = (change.new.end as u32).wrapping_sub(edited.end);
+        if shift == 0 || self.lines.start < edited.end {
+            return true;
+        }
+        self.lines = self.lines.start.wrapping_add(shift)..self.lines.end.wrapping_add(shift);
+        let renumber = |file, line: &mut u32| {
+            if file == FileId::ROOT && *line >= edited.end {
+                *line = line.wrapping_add(shift);
+            }
+        };
+        self.output.renumber(renumber);
+        self.entry.renumber(renumber);
+        self.exit.renumber(renumber);
+        let macros = self.macros.reads.iter_mut().chain(&mut self.macros.writes);
+        for defined in macros.filter_map(|(_, defined)| defined.as_mut()) {
+            renumber(defined.file, &mut defined.line);
+        }
+        true
+    }
+}
+
+/// The lines of the document that are parsed and not yet run.
+type Window = std::vec::IntoIter<SourceLine>;
+
+impl Expander<'_> {
+    fn run_document(
+        &mut self,
+        text: &Rope,
+        old: &mut VecDeque<Segment>,
+        new: &mut Vec<Segment>,
+    ) -> Result<(), Stop> {
+        // The empty line after a final line end is not read.
+        let last = text.len_lines() - 1;
+        let end = last as u32 + u32::from(text.line_to_byte(last) < text.len_bytes());
+        let (mut line, mut window) = (0, Window::default());
+        while line < end {
+            self.cancel.check()?;
+            let segment = old.pop_front_if(|segment| segment.lines.start == line);
+            let segment = match segment.filter(|segment| self.replay(segment)) {
+                Some(segment) => {
+                    window = Window::default();
+                    segment
+                }
+                None => self.run_segment(text, line..end, old, &mut window)?,
+            };
+            line = segment.lines.end;
+            if self.collector.is_some() {
+                // Lines added below would join the open body, so this cannot be kept.
+                self.output = segment.output;
+                break;
+            }
+            new.push(segment);
+        }
+        self.finish_document();
+        Ok(())
+    }
+
+    fn replay(&mut self, segment: &Segment) -> bool {
+        let holds = self.mode == segment.entry
+            && segment.needs_calls.is_none_or(|calls| calls == self.calls)
+            && segment.work <= self.budget.left()
+            && self.symbols.satisfies(&segment.symbols)
+            && self.macros.satisfies(&segment.macros)
+            && self.includes.replay(&segment.inclusions);
+        if holds {
+            self.mode.clone_from(&segment.exit);
+            self.symbols.replay(&segment.symbols);
+            self.macros.replay(&segment.macros);
+            self.calls += segment.calls;
+            self.budget.spent += segment.work;
+        }
+        holds
+    }
+
+    /// Runs from the first of these lines until the segment is full or an older one starts.
+    fn run_segment(
+        &mut self,
+        text: &Rope,
+        rest: Range<u32>,
+        old: &mut VecDeque<Segment>,
+        window: &mut Window,
+    ) -> Result<Segment, Stop> {
+        let (entry, calls, spent) = (self.mode.clone(), self.calls, self.budget.spent);
+        self.used_calls = false;
+        let mut line = rest.start;
+        while line < rest.end {
+            let boundary = old.front().map_or(rest.end, |next| next.lines.start);
+            let work = u64::from(line - rest.start) + self.budget.spent - spent;
+            if self.collector.is_none() && (line == boundary || work >= SEGMENT_LINES) {
+                break;
+            }
+            if line == boundary {
+                old.pop_front();
+            } else if let Some(source) = window.next() {
+                self.mode.open_comment = source.open_comment;
+                self.step(&source)?;
+                line += 1;
+            } else {
+                self.caches.forget_if_full();
+                let end = boundary.min(line + WINDOW_LINES);
+                let lines = copy_lines(text, line as usize..end as usize);
+                let cache = &mut self.caches.lines;
+                *window = source::read(cache, &lines, line, self.mode.open_comment).into_iter();
+            }
+        }
+        self.raise_register_counts();
+        let mut output = std::mem::take(&mut self.output);
+        output.statements.shrink_to_fit();
+        output.events.shrink_to_fit();
+        Ok(Segment {
+            lines: rest.start..line,
+            entry,
+            exit: self.mode.clone(),
+            symbols: self.symbols.take_journal(),
+            macros: self.macros.take_journal(),
+            inclusions: std::mem::take(&mut self.includes.journal),
+            needs_calls: self.used_calls.then_some(calls),
+            calls: self.calls - calls,
+            work: self.budget.spent - spent,
+            output,
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! Lines as the expander takes them: without comments, parsed, and with their place.
+
+use std::sync::{Arc, OnceLock};
+
+use amdgpu_program::Span;
+use amdgpu_syntax::asm::{Comments, Line, LineKind};
+use amdgpu_syntax::tree::{Language, Nodes};
+use amdgpu_syntax::{LineCache, Syntax};
+
+use super::instructions::Lowering;
+use super::table::Name;
+use crate::asm::directive::Directive;
+use crate::text::split_lines;
+
+pub const MAX_LINE_BYTES: usize = 1 << 18;
+
+/// All that equal lines share.
+pub struct Parsed {
+    pub line: Line,
+    pub directive: Option<Directive>,
+    pub has_backslash: bool,
+    pub head: OnceLock<Name>,
+    /// The instruction, with the values that its symbols had when it was first met.
+    pub lowering: OnceLock<Lowering>,
+}
+
+impl Syntax for Parsed {
+    fn language() -> Language {
+        Line::language()
+    }
+
+    fn build(text: &str, nodes: Nodes<'_>) -> Self {
+        let line = Line::build(text, nodes);
+        let is_directive = line.kind() == LineKind::Directive;
+        Self {
+            directive: is_directive.then(|| Directive::named(line.head())).flatten(),
+            has_backslash: text.contains('\\'),
+            line,
+            head: OnceLock::new(),
+            lowering: OnceLock::new(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct SourceLine {
+    pub parsed: Arc<Parsed>,
+    pub number: u32,
+    pub indent: u32,
+    /// If arguments were put in, the statement's span in the line as it was written.
+    pub template: Option<Span>,
+    pub note: Note,
+    /// The line on which a block comment began that is still open after this one.
+    pub open_comment: Option<u32>,
+}
+
+/// What the stripped part of a line says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Note {
+    None,
+    InlineAssembly(bool),
+    /// A listing's comment, with the low half of the first word, which is a branch's offset.
+    Address {
+        address: u64,
+        low_half: Option<i16>,
+    },
+    TooLong,
+}
+
+impl Note {
+    pub fn in_comment(comment: &str) -> Option<Self> {
+        match comment.trim_ascii_end() {
+            ";;#ASMSTART" => Some(Self::InlineAssembly(true)),
+            ";;#ASMEND" => Some(Self::InlineAssembly(false)),
+            _ => {
+                let (address, words) = comment.strip_prefix("// ")?.split_at_checked(12)?;
+                let low_half = words.strip_prefix(':')?.get(5..9);
+                let low_half = low_half.and_then(|digits| u16::from_str_radix(digits, 16).ok());
+                let address = u64::from_str_radix(address, 16).ok()?;
+                Some(Self::Address { address, low_half: low_half.map(|half| half as i16) })
+            }
+        }
+    }
+}
+
+impl SourceLine {
+    pub fn statement_span(&self) -> Span {
+        self.template.unwrap_or_else(|| self.indented(self.parsed.line.statement_span()))
+    }
+
+    /// Where a piece of the parsed text was written, or else the whole statement.
+    pub fn indented(&self, Span { start, end }: Span) -> Span {
+        self.template.unwrap_or(Span { start: start + self.indent, end: end + self.indent })
+    }
+}
+
+pub fn read(
+    cache: &mut LineCache<Parsed>,
+    text: &str,
+    first: u32,
+    mut open_comment: Option<u32>,
+) -> Vec<SourceLine> {
+    let mut comments = Comments { in_block: open_comment.is_some() };
+    let strip = |(line, number): (_, u32)| {
+        let mut note = Note::None;
+        let mut stripped = comments.strip(line, |comment| {
+            if line[comment.clone()].ends_with("*/") {
+                open_comment = None;
+            }
+            note = Note::in_comment(&line[comment]).unwrap_or(note);
+        });
+        if stripped.code.len() > MAX_LINE_BYTES {
+            (stripped.code, note) = ("".into(), Note::TooLong);
+        }
+        open_comment = comments.in_block.then(|| open_comment.unwrap_or(number));
+        (stripped, note, open_comment)
+    };
+    let stripped: Vec<_> = split_lines(text).zip(first..).map(strip).collect();
+    let ids = cache.parse(&stripped.iter().map(|(line, ..)| &*line.code).collect::<Vec<_>>());
+    let lines = stripped.into_iter().zip(ids).zip(first..);
+    lines
+        .map(|(((line, note, open_comment), id), number)| SourceLine {
+            parsed: cache[id].clone(),
+            number,
+            indent: line.indent,
+            template: None,
+            note,
+            open_comment,
+        })
+        .collect()
+}

@@ -1,0 +1,108 @@
+//! What an editor asks about names and lines.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use amdgpu_program::{FileId, Marks, Origin, Related, Span};
+use amdgpu_syntax::asm::{Comments, Line};
+
+use super::print;
+use crate::Lowered;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Index {
+    /// In the order in which the assembler meets them. Of the assignments to a symbol within one
+    /// macro call or repeat, only the last is here.
+    pub definitions: Vec<Definition>,
+    /// The lines that a condition skips, outside macros and repeats.
+    pub inactive: Vec<(FileId, Range<u32>)>,
+    /// The quoted name of each `.include`, and its file.
+    pub includes: Vec<(Origin, FileId)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    pub name: Arc<str>,
+    /// Spans the name.
+    pub origin: Origin,
+    pub kind: DefinitionKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DefinitionKind {
+    Label,
+    Symbol { value: Option<i64> },
+    Macro { last_line: u32 },
+}
+
+impl Lowered {
+    /// The origin, then each call, repeat or include that led to it.
+    fn chain(&self, origin: Origin) -> impl Iterator<Item = Origin> {
+        let outer = |origin: &Origin| Some(self.program.expansions[origin.expansion?.index()].call);
+        std::iter::successors(Some(origin), outer)
+    }
+
+    /// The last assignment on or above this line, or else the first of all.
+    pub fn symbol_value(&self, name: &str, file: FileId, line: u32) -> Option<i64> {
+        let assignments = self.index.definitions.iter().filter(|it| *it.name == *name);
+        let place = |it: &Definition| self.chain(it.origin).filter(|at| at.file == file).last();
+        let above = assignments.clone().rfind(|it| place(it).is_some_and(|at| at.line <= line));
+        match above.or(assignments.clone().next())?.kind {
+            DefinitionKind::Symbol { value } => value,
+            _ => None,
+        }
+    }
+
+    /// The instructions that the macro call or repeat on this line gives when it first runs.
+    pub fn expansion_at(&self, file: FileId, line: u32) -> Vec<String> {
+        let mut calls = self.program.expansions.iter().map(|expansion| expansion.call);
+        let Some(call) = calls.find(|call| call.file == file && call.line == line) else {
+            return Vec::new();
+        };
+        let statements = self.program.functions.iter().flat_map(|function| {
+            function.statements.iter().map(|statement| (statement, function.target))
+        });
+        statements
+            .filter(|(statement, _)| !statement.marks.contains(Marks::COPY))
+            .filter(|(statement, _)| self.chain(statement.origin).skip(1).any(|at| at == call))
+            .map(|(statement, target)| print::instruction(&statement.instruction, target, &[]))
+            .collect()
+    }
+
+    /// For inline assembly in a compiler's output, the `.loc` that names its source line.
+    pub fn inline_source(&self, at: Origin) -> Option<Related> {
+        let text = &self.files.get(at.file.0 as usize)?.text;
+        let lines = text.get_lines_at(at.line as usize)?.reversed().map(String::from);
+        let mut above = lines.zip((0..at.line).rev());
+        let (opening, _) = above.find(|(line, _)| line.contains(";;#ASM"))?;
+        if !opening.contains(";;#ASMSTART") {
+            return None;
+        }
+        let mut function = above.by_ref().take_while(|(line, _)| !line.contains(".type"));
+        let (written, line) = function.find(|(line, _)| starts_with(line, ".loc"))?;
+        let stripped = Comments::default().strip(&written, |_| ());
+        let mut numbers = stripped.code.split_ascii_whitespace().skip(1);
+        let (file, source_line) = (numbers.next()?, numbers.next()?);
+        let names_file = |line: &String| {
+            starts_with(line, ".file") && line.split_ascii_whitespace().nth(1) == Some(file)
+        };
+        let path = above.map(|(line, _)| line).find(names_file).and_then(|line| file_name(&line));
+        let path = path.unwrap_or_else(|| format!("file {file}"));
+        let span =
+            Span { start: stripped.indent, end: stripped.indent + stripped.code.len() as u32 };
+        let message = format!("this inline assembly comes from {path}:{source_line}");
+        Some(Related { at: Origin { line, span, ..at }, message })
+    }
+}
+
+fn starts_with(line: &str, directive: &str) -> bool {
+    line.split_ascii_whitespace().next() == Some(directive)
+}
+
+/// The name in `.file 1 "folder" "name"`, where the folder may be left out.
+fn file_name(text: &str) -> Option<String> {
+    let line = Line::parse(&Comments::default().strip(text, |_| ()).code);
+    let strings = line.tokens().into_iter().map(|token| token.text(line.statement()));
+    let name = strings.skip(1).take(2).filter(|text| text.starts_with('"')).last()?;
+    Some(name.trim_matches('"').to_owned())
+}

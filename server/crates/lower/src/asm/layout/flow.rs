@@ -1,0 +1,149 @@
+//! One function's blocks and edges.
+
+use std::ops::Range;
+
+use amdgpu_program::{ControlFlow, Finding, Marks, Statement};
+use smallvec::SmallVec;
+
+use super::addresses::Miss;
+use super::functions::{Code, Jump, Place};
+use super::{calls, pointers};
+use crate::asm::control::{Control, Destination};
+use crate::asm::rules;
+
+/// Statements are numbered within the function.
+#[derive(Clone)]
+pub struct Node {
+    pub statements: Range<usize>,
+    pub successors: SmallVec<[usize; 2]>,
+}
+
+/// Where each jump or call that stays in the function leads. Statements are numbered in the stream.
+pub struct Edges {
+    /// A jump, and one of its destinations. Sorted by jump.
+    pub taken: Vec<(usize, usize)>,
+}
+
+#[derive(Default)]
+pub struct Shape {
+    /// The function's own blocks, then copies of them.
+    pub nodes: Vec<Node>,
+    pub own_nodes: usize,
+    pub marks: Vec<(usize, Marks)>,
+    /// Through the calling convention's link register.
+    pub returns: bool,
+    pub sets_banks: bool,
+}
+
+pub fn shape(
+    code: &Code,
+    bounds: Range<Place>,
+    jumps: &[Jump],
+    starts: &[Place],
+    findings: &mut Vec<Finding>,
+) -> Shape {
+    let statements = &code.stream.statements;
+    let range = bounds.start.at..bounds.end.at.min(statements.len());
+    let is_inside = |place: &Place| range.start <= place.at && *place < bounds.end;
+    let direct = jumps.iter().filter_map(|jump| Some((jump.at, *jump.to.as_ref()?.as_ref().ok()?)));
+    let taken = direct.filter(|(_, to)| is_inside(to)).map(|(at, to)| (at, to.at)).collect();
+    let mut edges = Edges { taken };
+    let leaving = pointers::follow(code, &bounds, jumps, &mut edges);
+
+    let mut shape = Shape { nodes: nodes(&range, jumps, &edges), ..Shape::default() };
+    shape.own_nodes = shape.nodes.len();
+    let mut local_calls = Vec::new();
+    for jump in jumps {
+        shape.sets_banks |= jump.control == Control::SetVgprBanks;
+        let Some(destination) = jump.control.destination() else { continue };
+        let (statement, at) = (&statements[jump.at], jump.at - range.start);
+        let is_call = matches!(jump.control, Control::Call(_));
+        if !edges.from(jump.at).is_empty() {
+            let is_long = destination == Destination::Register || !pointers::is_short(statement);
+            shape.marks.extend((is_call || is_long).then_some((at, Marks::RESOLVED)));
+            local_calls.extend(is_call.then_some(at));
+            continue;
+        }
+        let is_conventional = pointers::uses_link_register(&statement.instruction);
+        shape.returns |= is_conventional && !is_call;
+        let is_function =
+            |place: &Place| starts.binary_search_by_key(&place.at, |it| it.at).is_ok();
+        let cause = match &jump.to {
+            _ if is_conventional || leaving.contains(&jump.at) => continue,
+            Some(Err(Miss::Unread)) => continue,
+            Some(Ok(place)) if is_function(place) => continue,
+            Some(Ok(_)) => "this leads into another function",
+            Some(Err(_)) if matches!(destination, Destination::Bytes(_)) => {
+                "no instruction is known to start at this offset"
+            }
+            _ => "the destination is unknown",
+        };
+        let message = format!("{cause}, so the paths through it are not checked");
+        findings.push(Finding::new(&rules::UNRESOLVED_JUMP, statement.origin, message));
+    }
+    let labels = &code.stream.labels;
+    let own = &labels[labels.partition_point(|label| label.at <= range.start)..];
+    let mut firsts = shape.nodes.iter().map(|node| node.statements.start).peekable();
+    for at in own.iter().map(|label| label.at - range.start).take_while(|&at| at < range.len()) {
+        while firsts.next_if(|&first| first < at).is_some() {}
+        shape.marks.extend((firsts.peek() != Some(&at)).then_some((at, Marks::AFTER_DIRECTIVE)));
+    }
+    calls::separate(&mut shape, &statements[range], &local_calls, findings);
+    shape
+}
+
+impl Edges {
+    pub fn from(&self, jump: usize) -> &[(usize, usize)] {
+        let rest = &self.taken[self.taken.partition_point(|&(at, _)| at < jump)..];
+        &rest[..rest.iter().take_while(|&&(at, _)| at == jump).count()]
+    }
+}
+
+/// A call that leaves the function comes back, so it does not end a block.
+pub fn nodes(range: &Range<usize>, jumps: &[Jump], edges: &Edges) -> Vec<Node> {
+    let ends_block = |jump: &&Jump| match jump.control {
+        Control::Call(_) => !edges.from(jump.at).is_empty(),
+        Control::Branch { .. } | Control::End => true,
+        Control::GetPc | Control::SetVgprBanks => false,
+    };
+    let falls_through =
+        |jump: &Jump| matches!(jump.control, Control::Branch { falls_through: true, .. });
+    let enders = jumps.iter().filter(ends_block);
+    let after_jumps = enders.clone().map(|jump| jump.at + 1).filter(|&at| at < range.end);
+    let mut firsts: Vec<_> = std::iter::once(range.start).chain(after_jumps).collect();
+    firsts.extend(edges.taken.iter().map(|&(_, to)| to));
+    firsts.sort();
+    firsts.dedup();
+    let (mut enders, mut taken) = (enders.peekable(), edges.taken.iter().peekable());
+    let node = |(index, &first): (usize, &usize)| {
+        let next = firsts.get(index + 1).copied();
+        let end = next.unwrap_or(range.end);
+        let ender = enders.next_if(|jump| jump.at + 1 == end);
+        let mut successors = SmallVec::new();
+        while let Some(&(_, to)) = taken.next_if(|&&(at, _)| at + 1 == end) {
+            successors.push(firsts.partition_point(|&first| first < to));
+        }
+        if next.is_some() && ender.is_none_or(falls_through) {
+            successors.push(index + 1);
+        }
+        Node { statements: first - range.start..end - range.start, successors }
+    };
+    firsts.iter().enumerate().map(node).collect()
+}
+
+impl Shape {
+    /// Takes the function's own statements.
+    pub fn apply(mut self, mut statements: Vec<Statement>) -> (Vec<Statement>, ControlFlow) {
+        for (at, marks) in self.marks {
+            statements[at].marks |= marks;
+        }
+        for copy in &mut self.nodes[self.own_nodes..] {
+            let first = statements.len();
+            statements.extend_from_within(copy.statements.clone());
+            statements[first..].iter_mut().for_each(|statement| statement.marks |= Marks::COPY);
+            copy.statements = first..statements.len();
+        }
+        let blocks = self.nodes.into_iter().map(|node| (node.statements, node.successors));
+        (statements, ControlFlow::new(blocks))
+    }
+}

@@ -1,0 +1,246 @@
+//! Joins the segments of an expansion into one run of statements, and sorts their events by kind.
+
+use std::ops::Range;
+
+use amdgpu_program::{Expansion, ExpansionId, ExpansionKind, Finding, Marks, Origin, Statement};
+use foldhash::HashMap;
+
+use super::resources::Kernel;
+use super::words::{Decoding, Piece};
+use crate::asm::control::Control;
+use crate::asm::expand::{Attribute, Event, LabelKind, Name, Names, Output, origins_mut};
+use crate::asm::{Definition, DefinitionKind, Index, rules};
+
+/// Each `at` is the index of the statement that follows.
+#[derive(Default)]
+pub struct Stream {
+    pub statements: Vec<Statement>,
+    pub controls: Vec<(usize, Control)>,
+    pub labels: Vec<Label>,
+    pub references: Vec<Reference>,
+    pub fillers: Vec<(usize, Filler)>,
+    pub data: Vec<Data>,
+    /// What a listing gives.
+    pub addresses: Vec<(usize, u64)>,
+    /// The stronger one, for each name that has any.
+    pub attributes: HashMap<Name, Attribute>,
+    pub kernels: Vec<Kernel>,
+    pub expansions: Vec<Expansion>,
+    pub findings: Vec<Finding>,
+    /// Something went unread that may define any name.
+    pub is_blind: bool,
+    pub index: Index,
+    /// For the next statement.
+    marks: Marks,
+    /// Where a symbol's latest definition is in the index, and the line that led to it.
+    assignments: HashMap<Name, (usize, Origin)>,
+}
+
+pub struct Label {
+    pub at: usize,
+    pub name: Name,
+    pub origin: Origin,
+    pub kind: LabelKind,
+    /// How many of [`Stream::data`] come before it.
+    pub data_before: usize,
+}
+
+pub struct Reference {
+    pub at: usize,
+    pub name: Name,
+    pub origin: Origin,
+    pub is_relocated: bool,
+}
+
+/// Bytes between statements.
+#[derive(Clone, Copy)]
+pub enum Filler {
+    Bytes(u64),
+    Align(u64),
+    Uncounted,
+    /// A line that has a finding of its own.
+    Unread,
+}
+
+/// Data among the code that was not decoded.
+pub struct Data {
+    pub at: usize,
+    pub origin: Origin,
+    /// For whole words, why they were not.
+    pub cause: Option<String>,
+}
+
+impl Stream {
+    pub fn join(outputs: &[&Output], names: &Names, decoding: &Decoding) -> Self {
+        let mut stream = Self::default();
+        stream.statements.reserve(outputs.iter().map(|output| output.statements.len()).sum());
+        let mut words_before = 0;
+        for output in outputs {
+            let base = stream.expansions.len();
+            let rebase = |origin: Origin| Origin {
+                expansion: origin.expansion.map(|id| ExpansionId::new(base + id.index())),
+                ..origin
+            };
+            let expansions = output.expansions.iter();
+            let expansion =
+                |it: &Expansion| Expansion { kind: it.kind.clone(), call: rebase(it.call) };
+            stream.expansions.extend(expansions.map(expansion));
+            stream.add_findings(output, rebase);
+            let (mut copied, mut addresses) = (0, &output.addresses[..]);
+            for (at, event) in &output.events {
+                stream.add_statements(output, copied..*at as usize, &mut addresses, rebase);
+                copied = *at as usize;
+                if let Event::Words(words) = event {
+                    let origin = |word: usize| rebase(output.words[word - words_before].1);
+                    let range =
+                        words_before + words.start as usize..words_before + words.end as usize;
+                    stream.add_words(range, decoding, origin);
+                } else {
+                    stream.add_event(event, names, rebase);
+                }
+            }
+            stream.add_statements(output, copied..output.statements.len(), &mut addresses, rebase);
+            words_before += output.words.len();
+        }
+        stream
+    }
+
+    fn add_findings(&mut self, output: &Output, rebase: impl Fn(Origin) -> Origin) {
+        for (index, finding) in output.findings.iter().enumerate() {
+            let is_blind = self.is_blind || output.blind_after.is_some_and(|after| index >= after);
+            if !is_blind || finding.rule.code == rules::INCLUDE.code {
+                let mut finding = finding.clone();
+                origins_mut(&mut finding).for_each(|origin| *origin = rebase(*origin));
+                self.findings.push(finding);
+            }
+        }
+        self.is_blind |= output.blind_after.is_some();
+    }
+
+    fn add_statements(
+        &mut self,
+        output: &Output,
+        range: Range<usize>,
+        addresses: &mut &[(u32, u64)],
+        rebase: impl Fn(Origin) -> Origin,
+    ) {
+        let first = self.statements.len();
+        while let Some(&(at, address)) = addresses.first().filter(|it| (it.0 as usize) < range.end)
+        {
+            self.addresses.push((first + at as usize - range.start, address));
+            *addresses = &addresses[1..];
+        }
+        let copy = |it: &Statement| Statement { origin: rebase(it.origin), ..it.clone() };
+        self.statements.extend(output.statements[range].iter().map(copy));
+        if let Some(statement) = self.statements.get_mut(first) {
+            statement.marks |= std::mem::take(&mut self.marks);
+        }
+    }
+
+    fn add_words(
+        &mut self,
+        words: Range<usize>,
+        decoding: &Decoding,
+        origin: impl Fn(usize) -> Origin,
+    ) {
+        for (word, piece) in decoding.pieces(words) {
+            let (at, origin) = (self.statements.len(), origin(word));
+            match piece {
+                Piece::Instruction(instruction, control) => {
+                    self.controls.extend(control.map(|control| (at, control)));
+                    let marks =
+                        Marks::DECODED | Marks::AFTER_DIRECTIVE | std::mem::take(&mut self.marks);
+                    self.statements.push(Statement { instruction, origin, marks });
+                }
+                Piece::Data { words, cause } => {
+                    self.fillers.push((at, Filler::Bytes(4 * words as u64)));
+                    self.add_data(origin, Some(cause));
+                }
+            }
+        }
+    }
+
+    fn add_data(&mut self, origin: Origin, cause: Option<&str>) {
+        let at = self.statements.len();
+        self.marks |= Marks::AFTER_GAP;
+        let is_labelled = self.labels.last().is_some_and(|it| it.data_before == self.data.len());
+        if is_labelled || self.data.last().is_none_or(|last| last.at != at) {
+            self.data.push(Data { at, origin, cause: cause.map(str::to_owned) });
+        }
+    }
+
+    fn add_event(&mut self, event: &Event, names: &Names, rebase: impl Fn(Origin) -> Origin) {
+        let at = self.statements.len();
+        let definition = |name, origin, kind| Definition { name, origin: rebase(origin), kind };
+        match *event {
+            Event::Label { name, origin, kind } => {
+                let data_before = self.data.len();
+                self.labels.push(Label { at, name, origin: rebase(origin), kind, data_before });
+                let name = names.text(name).clone();
+                self.index.definitions.push(definition(name, origin, DefinitionKind::Label));
+            }
+            Event::Reference { name, origin, is_relocated } => {
+                self.references.push(Reference { at, name, origin: rebase(origin), is_relocated });
+            }
+            Event::Control(control) => self.controls.push((at, control)),
+            Event::Words(_) => {}
+            Event::Bytes { count, origin } => {
+                self.fillers.push((at, count.map_or(Filler::Uncounted, Filler::Bytes)));
+                self.add_data(rebase(origin), None);
+            }
+            Event::Align(bytes) => self.fillers.push((at, Filler::Align(bytes))),
+            Event::Unread => self.fillers.push((at, Filler::Unread)),
+            Event::Attribute(name, Attribute::Global) => {
+                self.attributes.entry(name).or_insert(Attribute::Global);
+            }
+            Event::Attribute(name, attribute) => drop(self.attributes.insert(name, attribute)),
+            Event::Descriptor { kernel, origin } => {
+                let name = kernel.or(self.labels.last().map(|label| label.name));
+                self.attributes.extend(name.map(|name| (name, Attribute::Function)));
+                let descriptor = Some(rebase(origin));
+                self.kernels.push(Kernel { name, descriptor, fields: Vec::new() });
+            }
+            Event::Metadata => self.kernels.push(Kernel::default()),
+            Event::MetadataOf(name) => {
+                self.kernels.iter_mut().rev().take(1).for_each(|it| it.name = Some(name));
+            }
+            Event::Field { field, ref value, origin } => {
+                if let Some(kernel) = self.kernels.last_mut() {
+                    kernel.fields.push((field, value.clone(), rebase(origin)));
+                }
+            }
+            Event::Symbol { name, origin, value } => {
+                let kind = DefinitionKind::Symbol { value };
+                self.add_assignment(name, names, rebase(origin), kind);
+            }
+            Event::Macro { ref name, origin, last_line } => {
+                let kind = DefinitionKind::Macro { last_line };
+                self.index.definitions.push(definition(name.clone(), origin, kind));
+            }
+            Event::Include { origin, file } => self.index.includes.push((rebase(origin), file)),
+            Event::Inactive { file, opening, closing } => {
+                self.index.inactive.push((file, opening + 1..closing));
+            }
+        }
+    }
+
+    /// Keeps one for each written line, or loops over a counter would flood the index.
+    fn add_assignment(&mut self, name: Name, names: &Names, origin: Origin, kind: DefinitionKind) {
+        let mut written = origin;
+        while let Some(outer) = written.expansion.map(|id| &self.expansions[id.index()])
+            && outer.kind != ExpansionKind::Include
+        {
+            written = outer.call;
+        }
+        let definitions = &mut self.index.definitions;
+        match self.assignments.get(&name) {
+            Some(&(index, last)) if last == written => {
+                (definitions[index].origin, definitions[index].kind) = (origin, kind);
+            }
+            _ => {
+                self.assignments.insert(name, (definitions.len(), written));
+                definitions.push(Definition { name: names.text(name).clone(), origin, kind });
+            }
+        }
+    }
+}
