@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use amdgpu_isa::waits::Counter;
 use amdgpu_isa::{Bank, Class, Register};
-use amdgpu_program::{Access, AddressSpaces, Function, Instruction, Marks, Value};
+use amdgpu_program::{Access, AddressSpaces, Function, Instruction, Marks, Statement, Value};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
@@ -37,6 +37,29 @@ struct Uses {
     arrival: Option<Option<u32>>,
 }
 
+/// Instructions whose results may arrive after they have issued.
+const LATE: Class = effects::MEMORY.union(Class::SIDE_EFFECTS);
+
+/// The physical registers that a memory instruction may write, anywhere in a function.
+pub struct Loaded([bool; Register::SLOTS]);
+
+impl Loaded {
+    const ANY: Self = Self([true; Register::SLOTS]);
+
+    pub fn of(function: &Function) -> Self {
+        let mut loaded = Self([effects::is_callable(function); Register::SLOTS]);
+        for Statement { instruction, marks, .. } in &function.statements {
+            if marks.contains(Marks::AFTER_GAP) || effects::runs_unseen_code(instruction) {
+                return Self::ANY;
+            }
+            if instruction.is(LATE) {
+                instruction.writes().for_each(|result| loaded.0[result.slots()].fill(true));
+            }
+        }
+        loaded
+    }
+}
+
 /// Edges between the statements of one range. Nodes count from the start of the range, and edges lead forward.
 #[derive(Clone, Debug)]
 pub struct Graph {
@@ -53,7 +76,12 @@ struct Edges {
 impl Graph {
     /// `range` lies within one block. Time and edges grow linearly with it.
     pub fn new(function: &Function, range: Range<usize>) -> Self {
-        let mut builder = Builder::new(function);
+        Self::knowing(function, range, &Loaded::ANY)
+    }
+
+    /// The same, but what touches no register in `loaded` may pass waits for results.
+    pub fn knowing(function: &Function, range: Range<usize>, loaded: &Loaded) -> Self {
+        let mut builder = Builder::new(function, loaded);
         let mut predecessors = Edges { starts: vec![0], nodes: Vec::new() };
         for (node, statement) in function.statements[range].iter().enumerate() {
             builder.add(node as u32, &statement.instruction, statement.marks);
@@ -111,6 +139,7 @@ impl Edges {
 
 struct Builder<'a> {
     function: &'a Function,
+    loaded: &'a Loaded,
     uses: HashMap<Resource, Uses>,
     /// The last wait for results of memory instructions.
     result_wait: Option<u32>,
@@ -121,9 +150,9 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(function: &'a Function) -> Self {
+    fn new(function: &'a Function, loaded: &'a Loaded) -> Self {
         let uses = HashMap::with_capacity_and_hasher(96, Default::default());
-        Self { function, uses, result_wait: None, source_wait: None, found: Vec::new() }
+        Self { function, loaded, uses, result_wait: None, source_wait: None, found: Vec::new() }
     }
 
     fn add(&mut self, node: u32, instruction: &Instruction, marks: Marks) {
@@ -155,7 +184,7 @@ impl<'a> Builder<'a> {
     }
 
     fn add_registers(&mut self, node: u32, instruction: &Instruction) {
-        let is_late = instruction.is(effects::MEMORY | Class::SIDE_EFFECTS);
+        let is_late = instruction.is(LATE);
         let mut uses_lanes = false;
         for access in [Access::READ, Access::WRITE] {
             let writes = access == Access::WRITE;
@@ -191,8 +220,9 @@ impl<'a> Builder<'a> {
     /// A value that a load may still be writing is usable only after the wait that preceded its first use.
     fn touch_slot(&mut self, node: u32, slot: usize, writes: bool, is_late: bool) {
         let result_wait = self.result_wait;
-        let can_be_loaded =
-            !Register::EXEC.slots().contains(&slot) && !Register::MODE.slots().contains(&slot);
+        let can_be_loaded = self.loaded.0[slot]
+            && !Register::EXEC.slots().contains(&slot)
+            && !Register::MODE.slots().contains(&slot);
         let uses = self.touch(node, Resource::Slot(slot as u16), writes);
         let arrival = *uses.arrival.get_or_insert(result_wait.filter(|_| can_be_loaded));
         if writes && is_late {

@@ -1,9 +1,12 @@
 //! Which statements a rewrite may touch.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use amdgpu_isa::Kind;
 use amdgpu_program::{FileId, Function, Marks, Operand, Value};
+
+use crate::dependence::{Graph, Loaded};
 
 /// How far after `s_getpc_b64` a relocation may count its distance from it.
 const RELOCATION_REACH: usize = 8;
@@ -20,6 +23,7 @@ enum Freedom {
 pub struct Editable<'a> {
     function: &'a Function,
     freedom: Vec<Freedom>,
+    loaded: OnceCell<Loaded>,
 }
 
 impl<'a> Editable<'a> {
@@ -41,7 +45,13 @@ impl<'a> Editable<'a> {
             });
             sealed_until = sealed_until.max(at + 1 + members);
         }
-        Self { function, freedom }
+        Self { function, freedom, loaded: OnceCell::new() }
+    }
+
+    /// The dependences within part of a stretch.
+    pub fn graph(&self, statements: Range<usize>) -> Graph {
+        let loaded = self.loaded.get_or_init(|| Loaded::of(self.function));
+        Graph::knowing(self.function, statements, loaded)
     }
 
     /// Whether the statement may change, move or go.

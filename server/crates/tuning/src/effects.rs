@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use amdgpu_isa::waits::Counter;
 use amdgpu_isa::{Class, Kind, Register};
-use amdgpu_program::{AddressSpaces, Instruction};
+use amdgpu_program::{AddressSpaces, Convention, Function, Instruction};
 
 /// Instructions that finish later and tell a counter.
 pub const MEMORY: Class = Class::LOAD
@@ -66,6 +66,15 @@ pub fn is_arithmetic(instruction: &Instruction) -> bool {
     instruction.is(Class::VALU | Class::SALU)
         && !instruction.is(MATRIX | Class::META)
         && ordering(instruction) == Ordering::Free
+}
+
+pub fn runs_unseen_code(instruction: &Instruction) -> bool {
+    instruction.is(Class::CALL) || instruction.kind() == Kind::InlineAssembly
+}
+
+/// Whether the function may start with a caller's operations in flight.
+pub fn is_callable(function: &Function) -> bool {
+    matches!(function.convention, Convention::Callable | Convention::EntryByConventionOnly)
 }
 
 /// The slots that hold a register's value.

@@ -147,7 +147,7 @@ impl Operation {
     }
 
     /// Its part of a pair's opcode name.
-    pub(super) fn component(&self, form: Form) -> String {
+    pub fn component(&self, form: Form) -> String {
         if self.is_bitop() || form == Form::Vopd3 && self.table.is_some() {
             return "BITOP2_B32_e64".to_owned();
         }

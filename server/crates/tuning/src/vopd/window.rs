@@ -96,7 +96,7 @@ impl<'a> Window<'a> {
         Some(Self {
             function,
             pairer,
-            precedence: precedence(function, range.clone(), movable),
+            precedence: precedence(&editable.graph(range.clone()), range.len(), movable),
             movable,
             open: set(&|at| editable.is_open(at)),
             candidates: fitting & movable,
@@ -151,11 +151,10 @@ impl<'a> Window<'a> {
     }
 }
 
-fn precedence(function: &Function, range: Range<usize>, movable: Nodes) -> Precedence {
-    let graph = Graph::new(function, range.clone());
+fn precedence(graph: &Graph, count: usize, movable: Nodes) -> Precedence {
     let (mut before, mut after) = ([0; CAPACITY], [0; CAPACITY]);
     let mut last_still = None;
-    for node in 0..range.len() {
+    for node in 0..count {
         // What cannot move keeps its order, dependent or not.
         let is_still = !contains(movable, node);
         let still = if is_still { last_still.replace(node) } else { None };

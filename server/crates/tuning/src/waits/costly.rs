@@ -10,7 +10,6 @@ use amdgpu_program::{
 };
 
 use super::ordering;
-use crate::dependence::Graph;
 use crate::editable::Editable;
 use crate::{effects, motion, try_accept};
 
@@ -66,7 +65,7 @@ pub fn find(
                 + 1;
             let fillers = match at < filled_until {
                 true => Vec::new(),
-                false => fillers(function, &stall, at..end, editable),
+                false => fillers(function, &stall, stretch.start, at..end, editable),
             };
             let is_needed = || !prover.allows(&[Edit::Delete { at }]);
             if fillers.is_empty() && !stall.is_notable || !is_needed() {
@@ -160,19 +159,23 @@ fn raises(function: &Function, at: usize, counter: Counter) -> bool {
 fn fillers(
     function: &Function,
     stall: &Stall,
+    start: usize,
     range: Range<usize>,
     editable: &Editable,
 ) -> Vec<usize> {
-    let graph = Graph::new(function, stall.producer..range.end);
-    let mut is_blocked = vec![true; range.start + 1 - stall.producer];
+    // Earlier uses show which registers have already arrived.
+    let context = start.max(stall.producer.saturating_sub(REACH / 2));
+    let graph = editable.graph(context..range.end);
+    let mut is_blocked = vec![true; range.start + 1 - context];
     let mut fillers = Vec::new();
     for at in range.start + 1..range.end {
         let instruction = function.instruction(at);
+        let is_in_the_way = |node: usize| context + node >= stall.producer && is_blocked[node];
         let can_move = fillers.len() < stall.room.min(MOST)
             && editable.is_free(at)
             && effects::is_arithmetic(instruction)
             && !stall.counter.is_some_and(|counter| raises(function, at, counter))
-            && !graph.predecessors(at - stall.producer).any(|node| is_blocked[node]);
+            && !graph.predecessors(at - context).any(is_in_the_way);
         is_blocked.push(!can_move);
         fillers.extend(can_move.then_some(at));
     }

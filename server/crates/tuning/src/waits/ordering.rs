@@ -8,9 +8,9 @@ use std::collections::BTreeSet;
 
 use amdgpu_isa::waits::Counter;
 use amdgpu_isa::{Class, Kind, Register, Role};
-use amdgpu_program::{Convention, Function, Instruction, Marks};
+use amdgpu_program::{Function, Instruction, Marks};
 
-use crate::effects::{self, Ordering};
+use crate::effects::{self, Ordering, is_callable};
 
 /// How many ALU instructions a scheduler may have put between a barrier and its wait.
 const SLACK: usize = 8;
@@ -59,10 +59,6 @@ pub fn protected(function: &Function) -> Vec<Counters> {
     (0..steps.len())
         .map(|at| if steps[at].waits == 0 { pinned[at] } else { protected(at) })
         .collect()
-}
-
-fn is_callable(function: &Function) -> bool {
-    matches!(function.convention, Convention::Callable | Convention::EntryByConventionOnly)
 }
 
 /// Whether it does nothing but pass time.
@@ -136,7 +132,7 @@ fn step(function: &Function, at: usize) -> Step {
     let next = function.statements.get(at + 1);
     let is_before_gap = next.is_some_and(|next| next.marks.contains(Marks::AFTER_GAP));
     // Code that we cannot see may do anything.
-    if is_before_gap || instruction.is(Class::CALL) || instruction.kind() == Kind::InlineAssembly {
+    if is_before_gap || effects::runs_unseen_code(instruction) {
         step = Step { raises: MEMORY, publishes: MEMORY, synchronises: true, ..step };
     }
     step
