@@ -180,6 +180,11 @@ impl Counters {
         let return_path =
             event::ordered_return_path(instruction, target).filter(|_| event == Event::Vmem);
         let first = raised.events[0];
+        let is_first_fill = lds::fills_lds(instruction)
+            && !self.board.has_filled_lds
+            && !self.board.pending.iter().any(|pending| {
+                (pending.key.hold, pending.key.counter) == (Hold::FirstLds, counter)
+            });
         let mut push = |hold, register: Option<Register>, tag| {
             let mut pending = Pending::new(
                 site,
@@ -239,6 +244,9 @@ impl Counters {
                     .find(|access| access.stores)
                     .and_then(|access| access.scope);
                 push(Hold::Lds, None, scope.map_or(0, |scope| scope + 1));
+                if is_first_fill {
+                    push(Hold::FirstLds, None, 0);
+                }
             }
             Event::Smem if model.mirrors_llvm() => {
                 for access in instruction.memory().iter().filter(|access| !access.invariant) {

@@ -19,6 +19,8 @@ pub enum Hold {
     Source,
     /// LDS that it has yet to fill.
     Lds,
+    /// Nothing, but it is the first load into LDS, which later ones do not take over from.
+    FirstLds,
     /// Memory that a scalar load has yet to read.
     ScalarAddress,
     /// Everything: no other instruction may issue.
@@ -246,7 +248,7 @@ impl Scoreboard {
     /// Drops what is done, and what is settled unless LLVM's view is wanted.
     pub fn retire(&mut self, model: &Model, is_done: impl Fn(&Pending) -> bool) {
         self.pending.retain(|pending| {
-            self.has_filled_lds |= pending.key.hold == Hold::Lds && pending.key.is_settled;
+            self.has_filled_lds |= pending.key.hold == Hold::FirstLds && pending.key.is_settled;
             !is_done(pending) && (model.is_strict() || !pending.key.is_settled)
         });
     }

@@ -12,7 +12,7 @@ fn the_shorter_arm_of_a_diamond_counts_whichever_comes_first() {
         assert_eq!(
             messages,
             [
-                "buffer_load_dword reads s4, which v_readfirstlane_b32 writes on line 1: needs 5 wait states, has 3"
+                "buffer_load_dword reads s4, which v_readfirstlane_b32 writes on line 1: needs 5 wait states, has 3 on the shortest path (hazard/valu-sgpr-vmem)"
             ]
         );
     }

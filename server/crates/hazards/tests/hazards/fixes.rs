@@ -8,7 +8,7 @@ fn a_neighbouring_wait_or_nop_is_strengthened() {
     let loads = "ds_read_b32 v2, v0\nglobal_load_dword v3, v[0:1], off\n";
     assert_eq!(
         fixed("gfx942", &format!("{loads}s_waitcnt lgkmcnt(0)\nv_add_f32 v4, v2, v3\n")),
-        format!("{loads}s_waitcnt vmcnt(0) lgkmcnt(0)\nv_add_f32 v4, v2, v3\n")
+        format!("{loads}s_waitcnt lgkmcnt(0) vmcnt(0)\nv_add_f32 v4, v2, v3\n")
     );
     let text = |nops| {
         format!("v_mfma_f32_32x32x2_f32 a[0:15], v0, v1, 0\n{nops}\nv_accvgpr_read_b32 v2, a0\n")
@@ -20,7 +20,7 @@ fn a_neighbouring_wait_or_nop_is_strengthened() {
 fn gfx12_waits_for_two_counters_in_one_instruction() {
     assert_eq!(
         fixed("gfx1200", "flat_load_b32 v2, v[0:1]\nv_mov_b32 v3, v2\n"),
-        "flat_load_b32 v2, v[0:1]\ns_wait_loadcnt_dscnt 0\nv_mov_b32 v3, v2\n"
+        "flat_load_b32 v2, v[0:1]\ns_wait_loadcnt_dscnt 0x0\nv_mov_b32 v3, v2\n"
     );
 }
 

@@ -113,6 +113,16 @@ fn a_prefetch_of_the_next_lds_buffer_is_silent() {
 }
 
 #[test]
+fn a_partial_wait_lands_the_first_lds_buffer() {
+    let loads = "buffer_load_dword v1, s[4:7], 0 offen lds\n".repeat(2);
+    assert_marked("gfx950", &format!("{loads}s_waitcnt vmcnt(1)\nds_read_b32 v3, v2"));
+    assert_marked(
+        "gfx950",
+        &format!("{loads}s_waitcnt vmcnt(2)\nds_read_b32 v3, v2 ; <- warning wait/lds-dma"),
+    );
+}
+
+#[test]
 fn a_partial_wait_lets_lds_reads_cross_a_barrier() {
     assert_marked(
         "gfx942",
