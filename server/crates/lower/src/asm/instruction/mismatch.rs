@@ -1,78 +1,72 @@
-//! Says why no form takes a statement, from the forms that got furthest.
+//! Says why no form takes a statement, from the forms that are the least wrong.
 
 use amdgpu_isa::source_modifiers::SEXT;
-use amdgpu_isa::{Class, Form, Keyword, Register, Slot, Takes, Variant, alternatives};
+use amdgpu_isa::{Class, Keyword, Register, Slot, Takes, Variant, alternatives};
 use amdgpu_program::Span;
 
-use super::Rejection;
 use super::argument::{Argument, Statement, Written, invalid};
-use super::modifier;
 use super::rules::{LITERAL, REGISTER};
-use super::select::{self, Failure};
+use super::select::{self, Choice};
+use super::{Rejection, modifier};
 
-type Failures = [(&'static Form, Failure)];
-
-pub(super) fn explain(statement: &Statement) -> Rejection {
+pub(super) fn explain(statement: &Statement, nearest: &[Choice]) -> Rejection {
     if let Some(rejection) = needs_other_suffix(statement) {
         return rejection;
     }
-    let failed = |form| Some((form, select::try_form(statement, form).err()?));
-    let mut failures: Vec<_> = statement.forms().filter_map(failed).collect();
-    let furthest = failures.iter().map(|(_, failure)| failure.argument).max().unwrap_or(0);
-    failures.retain(|(_, failure)| failure.argument == furthest);
-    let is_operand = |slot: &&Slot| slot.modifier().is_none();
-    let operands = failures.iter().filter_map(|(_, failure)| failure.slot).filter(is_operand);
-    let expected = operands.copied().reduce(|all, slot| all.union(&slot));
-
-    let name = statement.name();
-    match (statement.arguments.get(furthest), expected) {
-        (Some(argument), Some(slot)) if argument.modifier().is_none() => {
-            wrong_operand(statement, argument, &slot)
+    let Some(first) = nearest.first() else { return wrong_count(statement) };
+    for (index, argument) in statement.arguments.iter().enumerate() {
+        let misfits = nearest.iter().filter_map(|choice| {
+            choice.slots[index].filter(|slot| !select::takes(statement, choice.form, slot, argument))
+        });
+        if let Some(slot) = misfits.copied().reduce(|all, slot| all.union(&slot)) {
+            return wrong_operand(statement, argument, &slot);
         }
-        (argument, Some(slot)) => {
-            let span = argument.map_or(whole(statement), |argument| argument.span);
-            invalid(span, format!("`{name}` needs another operand: {}", slot.describe()))
-        }
-        (Some(argument), None) if argument.modifier().is_none() => surplus(statement, furthest),
-        (argument, None) => wrong_modifier(statement, argument, &failures),
+    }
+    let mut placed = statement.arguments.iter().zip(&first.slots);
+    match placed.find(|(_, slot)| slot.is_none()) {
+        Some((argument, _)) => unwanted_modifier(statement, argument),
+        None => missing_modifier(statement, nearest).unwrap_or_else(|| wrong_order(statement, first)),
     }
 }
 
 fn whole(statement: &Statement) -> Span {
-    let end = statement.arguments.iter().map(|argument| argument.span.end).max();
+    let end = statement.arguments.iter().map(|argument| argument.whole.end).max();
     Span { end: end.unwrap_or(statement.mnemonic_span.end), ..statement.mnemonic_span }
 }
 
 fn needs_other_suffix(statement: &Statement) -> Option<Rejection> {
     let written = statement.variant?.suffix();
-    let form =
-        statement.mnemonic.forms.iter().find(|it| select::try_form(statement, it).is_ok())?;
-    let end = statement.mnemonic_span.end;
-    let suffix = form.variant.suffix();
+    let choice = statement.mnemonic.forms.iter().find_map(|it| select::try_form(statement, it))?;
+    let (end, suffix) = (statement.mnemonic_span.end, choice.form.variant.suffix());
     let message = format!("these operands need the `{suffix}` encoding, not `{written}`");
     let rejection = invalid(Span { start: end - written.len() as u32, end }, message);
     // A longer encoding does the same, where SDWA and DPP would not.
-    let is_safe = matches!(form.variant, Variant::E64 | Variant::E64Dpp);
+    let is_safe = matches!(choice.form.variant, Variant::E64 | Variant::E64Dpp);
     Some(Rejection { replacement: is_safe.then(|| suffix.to_owned()), ..rejection })
 }
 
-fn surplus(statement: &Statement, index: usize) -> Rejection {
-    let (name, span) = (statement.name(), statement.arguments[index].span);
+/// Shows the fullest form whose number of operands is nearest to what was written.
+fn wrong_count(statement: &Statement) -> Rejection {
+    let operands = statement.arguments.iter().filter(|it| it.modifier().is_none());
+    let written = operands.clone().count();
+    let signatures = statement.forms().map(|form| {
+        let parameters = form.signature().into_iter().filter(|it| !it.is_modifier);
+        parameters.map(|parameter| parameter.label).collect::<Vec<_>>()
+    });
+    let labels = signatures.min_by_key(|labels| (labels.len().abs_diff(written), labels.len() < written));
+    let (labels, name) = (labels.unwrap_or_default(), statement.name().replace("::", " :: "));
     let is_image = statement.mnemonic.forms[0].opcode().class().contains(Class::IMAGE);
-    invalid(
-        span,
-        match statement.addresses {
-            _ if statement.second == Some(index) => {
-                "the first half has the wrong number of operands".into()
-            }
-            Some(count) if index == 1 => format!("`{name}` takes no list of {count} addresses"),
-            None if index == 1 && is_image => "separate address registers go in brackets".into(),
-            _ if statement.arguments[..index].iter().any(|it| it.modifier().is_some()) => {
-                "an operand cannot follow a modifier".into()
-            }
-            _ => format!("`{name}` takes {index} operand{}", if index == 1 { "" } else { "s" }),
-        },
-    )
+    let message = match (statement.addresses, labels.len()) {
+        (Some(count), _) if written - count + 1 == *statement.mnemonic.operands.start() => {
+            format!("`{name}` takes no list of {count} addresses")
+        }
+        (None, count) if is_image && count == written => "separate addresses go in brackets".into(),
+        (_, count) if count == written => format!("`::` is misplaced among {}", labels.join(", ")),
+        (_, 0) => format!("`{name}` takes no operands"),
+        (_, 1) => format!("`{name}` takes 1 operand, not {written}"),
+        (_, count) => format!("`{name}` takes {count} operands, not {written}: {}", labels.join(", ")),
+    };
+    invalid(whole(statement), message)
 }
 
 fn wrong_operand(statement: &Statement, argument: &Argument, slot: &Slot) -> Rejection {
@@ -86,7 +80,7 @@ fn wrong_operand(statement: &Statement, argument: &Argument, slot: &Slot) -> Rej
     match argument.value {
         _ if fits_plain && !select::takes_modifiers(slot, argument) => {
             let what = if argument.modifiers == SEXT { "`sext`" } else { "`-` or `|x|`" };
-            invalid(span, format!("this operand takes no {what}"))
+            invalid(argument.whole, format!("this operand takes no {what}"))
         }
         Written::Register(register) if fits_plain && !select::takes_number(slot, register) => {
             misplaced(register, span, statement)
@@ -118,8 +112,9 @@ fn wrong_operand(statement: &Statement, argument: &Argument, slot: &Slot) -> Rej
         }
         Written::Integer(value) => invalid(span, format!("expected {expected}, found {value}")),
         Written::Symbol => {
-            invalid(span, format!("expected {expected}, but this has no value here"))
+            invalid(span, format!("expected {expected}, found a symbol without a value"))
         }
+        Written::Off => invalid(span, format!("expected {expected}, found `off`")),
         _ => invalid(span, format!("expected {expected}")),
     }
 }
@@ -134,75 +129,59 @@ fn misplaced(register: Register, span: Span, statement: &Statement) -> Rejection
     Rejection::new(&REGISTER, span, message)
 }
 
-/// A modifier that has no slot at this point, or the lack of one that is required.
-fn wrong_modifier(
-    statement: &Statement,
-    argument: Option<&Argument>,
-    failures: &Failures,
-) -> Rejection {
-    let (name, target) = (statement.name(), statement.target);
-    let fills = |slot: &Slot, argument: &Argument| {
-        slot.keyword
-            .zip(argument.modifier())
-            .is_some_and(|(slot, it)| slot.is_filled_by(it, target))
+fn unwanted_modifier(statement: &Statement, argument: &Argument) -> Rejection {
+    let (word, target) = (argument.name, statement.target);
+    let is_for_it = |slot: &Slot| {
+        slot.keyword.zip(argument.modifier()).is_some_and(|(slot, it)| slot.is_filled_by(it, target))
     };
-    let position =
-        |form: &Form, it: &Argument| form.slots().iter().position(|slot| fills(slot, it));
-    let Some(argument) = argument else { return missing_modifier(statement, failures) };
-    let rejection = |message: String| modifier::invalid(argument.span, message);
-    let (word, keyword) = (argument.name, argument.modifier());
-
-    let earlier = statement.arguments.iter().take_while(|it| !std::ptr::eq(*it, argument));
-    if let Some(twin) = earlier.clone().find(|other| other.modifier() == keyword) {
-        return rejection(match keyword {
-            _ if twin.name == word => format!("`{word}` is given twice"),
-            Some(Keyword::Cache) => format!("`{word}` must be next to `{}`", twin.name),
-            _ => format!("`{word}` conflicts with `{}`", twin.name),
-        });
-    }
-    if statement.forms().all(|form| position(form, argument).is_none()) {
-        let suffix = statement.variant.map_or("", Variant::suffix);
-        return rejection(format!("`{name}{suffix}` takes no `{word}` on {}", target.processor));
-    }
-    // In some form that has them all, the modifiers are out of order.
-    let modifiers = statement.arguments.iter().filter(|it| it.modifier().is_some());
-    let complete =
-        statement.forms().find(|form| modifiers.clone().all(|it| position(form, it).is_some()));
-    if let Some(form) = complete {
-        let before = modifiers.clone().zip(modifiers.skip(1));
-        if let Some((first, second)) =
-            before.into_iter().find(|(a, b)| position(form, a) > position(form, b))
-        {
-            let message = format!("`{}` must come before `{}`", second.name, first.name);
-            return modifier::invalid(second.span, message);
+    let message = if statement.forms().any(|form| form.slots().iter().any(is_for_it)) {
+        match argument.modifier() {
+            Some(Keyword::Cache) => "only an atomic with a destination returns the old value".into(),
+            _ => format!("`{word}` does not go with the other operands and modifiers"),
         }
-    }
-    if failures.iter().all(|(_, failure)| failure.slot.is_some()) {
-        return missing_modifier(statement, failures);
-    }
-    rejection(match keyword {
-        Some(Keyword::Cache) => "an atomic that returns its old value needs a destination".into(),
-        _ => format!("`{word}` does not go with the other operands and modifiers"),
-    })
+    } else {
+        let (name, suffix) = (statement.name(), statement.variant.map_or("", Variant::suffix));
+        format!("`{name}{suffix}` takes no `{word}` on {}", target.processor)
+    };
+    modifier::invalid(argument.span, message)
 }
 
-fn missing_modifier(statement: &Statement, failures: &Failures) -> Rejection {
+fn missing_modifier(statement: &Statement, nearest: &[Choice]) -> Option<Rejection> {
     let mut names: Vec<String> = Vec::new();
-    for (form, failure) in failures {
-        let Some(keyword) = failure.slot.and_then(|slot| slot.keyword) else { continue };
-        let mut modifiers = keyword.modifiers(statement.target, form.opcode().class());
-        let name = match keyword {
+    for choice in nearest {
+        let class = choice.form.opcode().class();
+        let name = match choice.unfilled().next()?.keyword? {
             Keyword::DppCtrl => "a lane pattern such as `row_shr:1`".to_owned(),
             Keyword::Returning => format!("`{}`", modifier::returning(statement.target)),
-            _ => {
-                modifiers.next().map_or(keyword.name().into(), |first| format!("`{}`", first.name))
-            }
+            keyword => format!("`{}`", keyword.modifiers(statement.target, class).next()?.name),
         };
         if !names.contains(&name) {
             names.push(name);
         }
     }
-    let message =
-        format!("with these operands `{}` needs {}", statement.name(), alternatives(names));
-    modifier::invalid(whole(statement), message)
+    let message = format!("with these operands, `{}` needs {}", statement.name(), alternatives(names));
+    Some(modifier::invalid(whole(statement), message))
+}
+
+/// Everything has a slot, so some argument comes after one whose slot is no earlier.
+fn wrong_order(statement: &Statement, choice: &Choice) -> Rejection {
+    let rank = |index: usize| {
+        let placed = choice.slots[index];
+        choice.form.slots().iter().position(|slot| placed.is_some_and(|it| std::ptr::eq(it, slot)))
+    };
+    let pairs = (0..statement.arguments.len()).flat_map(|late| (0..late).map(move |early| (early, late)));
+    let repeated = pairs.clone().find(|&(early, late)| rank(early) == rank(late));
+    let Some((early, late)) = repeated.or(pairs.clone().find(|&(early, late)| rank(early) > rank(late)))
+    else {
+        return invalid(whole(statement), "no encoding takes these operands together");
+    };
+    let (first, second) = (&statement.arguments[early], &statement.arguments[late]);
+    let (earlier, word) = (first.name, second.name);
+    modifier::invalid(second.span, match second.modifier() {
+        None => format!("an operand cannot follow `{earlier}`"),
+        Some(_) if repeated.is_none() => format!("`{word}` must come before `{earlier}`"),
+        Some(_) if word == earlier => format!("`{word}` is given twice"),
+        Some(Keyword::Cache) => format!("`{word}` must be next to `{earlier}`"),
+        Some(_) => format!("`{word}` conflicts with `{earlier}`"),
+    })
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use amdgpu_isa::{
-    Feature, Form, Mnemonic, Processor, Target, Variant, WaveSize, mnemonic_aliases, mnemonics,
+    Feature, Form, Generation, Opcode, Mnemonic, Processor, Target, Variant, WaveSize, mnemonic_aliases, mnemonics,
     processors_with,
 };
 use amdgpu_program::Span;
@@ -75,7 +75,7 @@ fn missing(name: &str, operation: &Operation, target: Target) -> Rejection {
     let processor = target.processor;
     let replacement = local_name(name, &processors, target);
     let message = match replacement {
-        Some(local) => format!("{processor} calls `{name}` `{local}`"),
+        Some(local) => format!("on {processor}, `{name}` is called `{local}`"),
         None => format!("{processor} has no `{name}`; it is on {}", summary(&processors)),
     };
     Rejection { replacement: replacement.map(str::to_owned), ..unsupported(span, message) }
@@ -86,7 +86,7 @@ fn local_name(name: &str, processors: &[Processor], target: Target) -> Option<&'
     let other = Target::from(*processors.first()?);
     let is_here = |local: &&str| Mnemonic::named(local, target).is_some();
     let same_opcode = Form::all(name, other).iter().find_map(|form| {
-        amdgpu_isa::Opcode::from_mir_name(form.opcode().name(), target.processor)?.mnemonic()
+        Opcode::from_mir_name(form.opcode().name(), target.processor)?.mnemonic()
     });
     let renamed = || {
         let aliases = mnemonic_aliases(other).filter(|(_, usual)| *usual == name);
@@ -104,8 +104,8 @@ fn summary(processors: &[Processor]) -> String {
         let mut family =
             Processor::all().filter(is_concrete).filter(|it| it.generation() == generation);
         names.push(match family.all(|member| processors.contains(&member)) {
-            true => format!("{generation:?}").to_lowercase(),
-            false => processor.to_string(),
+            true if generation < Generation::Gfx12 => format!("{generation:?}").to_lowercase(),
+            _ => processor.to_string(),
         });
     }
     names.dedup();

@@ -66,14 +66,25 @@ pub(super) fn lower(
         // Pairs exist only in wave32, and `vopd/wave32` says so.
         target.wave_size = WaveSize::Wave32;
     }
-    let (mnemonic, variant) = mnemonic::resolve(operation, target)?;
+    let (mnemonic, variant) = match mnemonic::resolve(operation, target) {
+        Ok(found) => found,
+        Err(rejection) => {
+            // A misspelled wait that counted for nothing would draw an error for each load.
+            let meant = rejection.replacement.as_deref().filter(|_| operation.second.is_none());
+            let meant = meant.map(|mnemonic| Operation { mnemonic, ..operation.clone() });
+            let instruction = meant.and_then(|meant| lower(&meant, target, symbols).ok());
+            return Err(Rejection { instruction: instruction.map(Box::new), ..rejection });
+        }
+    };
     let mut reader = Reader::new(mnemonic, target, symbols);
     reader.read(operation);
     let statement = reader.finish(operation, variant);
 
     let Some(choice) = select::choose(&statement) else {
-        let meant = select::approximate(&statement).map(|it| build::instruction(&statement, &it));
-        let rejection = statement.problem.clone().unwrap_or_else(|| mismatch::explain(&statement));
+        let nearest = select::approximate(&statement);
+        let meant = nearest.first().map(|choice| build::instruction(&statement, choice));
+        let problem = statement.problem.clone();
+        let rejection = problem.unwrap_or_else(|| mismatch::explain(&statement, &nearest));
         return Err(Rejection { instruction: meant.map(Box::new), ..rejection });
     };
     let instruction = build::instruction(&statement, &choice);

@@ -80,6 +80,7 @@ impl Reader<'_> {
         let mnemonic = self.mnemonic.forms[0].mnemonic;
         if !modifier.exists(target, self.class()) && self.slot_for(modifier).is_some() {
             let others = modifier.keyword.modifiers(target, self.class());
+            let others = others.filter(|_| modifier.keyword != Keyword::DppCtrl);
             let others = alternatives(others.map(|other| format!("`{}`", other.name)));
             let hint = if others.is_empty() { others } else { format!("; it takes {others}") };
             let message = format!("`{mnemonic}` has no `{name}` on {}{hint}", target.processor);

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::argument::{Reader, invalid};
 use super::{Checked, Rejection};
+use crate::suggest::closest;
 
 /// `name(argument)`.
 struct Field<'e, 'a> {
@@ -51,8 +52,7 @@ fn collect<'e, 'a>(
 fn one_of(word: Option<&str>, span: Span, names: &[&'static str]) -> Checked<usize> {
     let word = word.unwrap_or_default();
     names.iter().position(|&name| name == word).ok_or_else(|| {
-        let message = format!("expected {}", alternatives(names));
-        invalid(span, message).suggesting(word, names.iter().copied())
+        invalid(span, format!("expected {}", alternatives(names)))
     })
 }
 
@@ -121,13 +121,9 @@ impl Reader<'_> {
                     packing.counters(target).map(|it| prefix.to_owned() + spelling(it)),
                 );
                 let message = format!("expected {}", alternatives(&names));
-                let whole =
-                    if short.is_some() { name.to_owned() } else { prefix.to_owned() + name };
-                let rejection =
-                    invalid(span, message).suggesting(name, names.iter().map(String::as_str));
-                let replacement =
-                    names.contains(&whole).then_some(whole).or(rejection.replacement.clone());
-                return Err(Rejection { replacement, ..rejection });
+                let meant = if short.is_some() { name.to_owned() } else { prefix.to_owned() + name };
+                let replacement = closest(&meant, names.iter().map(String::as_str)).map(str::to_owned);
+                return Err(Rejection { replacement, ..invalid(span, message) });
             };
             if packing == Packing::Depctr && waits.get(counter).is_some() {
                 return Err(invalid(span, format!("`{name}` is given twice")));
@@ -142,7 +138,7 @@ impl Reader<'_> {
         Ok(packing.encode(waits, target))
     }
 
-    /// A name that `lookup` knows, or else a number up to `max`.
+    /// The value of a name, if it has one, or else a number up to `max`.
     fn named_or_number(
         &mut self,
         expr: &Expr,

@@ -2,7 +2,7 @@
 
 use amdgpu_isa::source_modifiers::SEXT;
 use amdgpu_isa::{
-    Bank, Class, Form, Generation, Keyword, OperandInfo, Register, Role, Slot, Takes, cache_policy,
+    Bank, Class, Form, Generation, Keyword, Register, Role, Slot, Takes, cache_policy,
 };
 use smallvec::SmallVec;
 
@@ -18,6 +18,13 @@ pub(super) struct Choice {
 }
 
 impl Choice {
+    /// The slots that need a modifier and have none.
+    pub fn unfilled(&self) -> impl Iterator<Item = &'static Slot> {
+        self.form.slots().iter().filter(|&slot| {
+            !slot.takes.contains(Takes::OPTIONAL) && !self.slots.contains(&Some(slot))
+        })
+    }
+
     /// Each argument that sets an operand, with that operand's position.
     pub fn placed<'s>(
         &self,
@@ -26,14 +33,6 @@ impl Choice {
         let pairs = statement.arguments.iter().zip(&self.slots);
         pairs.filter_map(|(argument, &slot)| Some((argument, slot?, usize::from(slot?.operand?))))
     }
-}
-
-/// How far a form got.
-pub(super) struct Failure {
-    /// The argument that did not fit, or their number if there were too few.
-    pub argument: usize,
-    /// The slot that had to be filled next. `None` if there was none left.
-    pub slot: Option<&'static Slot>,
 }
 
 pub(super) fn takes_number(slot: &Slot, register: Register) -> bool {
@@ -52,7 +51,7 @@ pub(super) fn takes_modifiers(slot: &Slot, argument: &Argument) -> bool {
     }
 }
 
-fn takes(statement: &Statement, form: &Form, slot: &Slot, argument: &Argument) -> bool {
+pub(super) fn takes(statement: &Statement, form: &Form, slot: &Slot, argument: &Argument) -> bool {
     match (argument.value, slot.keyword) {
         (Written::Keyword(written, value), Some(keyword)) => {
             let returns = value & cache_policy::RETURN != 0;
@@ -78,41 +77,33 @@ fn takes(statement: &Statement, form: &Form, slot: &Slot, argument: &Argument) -
     }
 }
 
-pub(super) fn try_form(statement: &Statement, form: &'static Form) -> Result<Choice, Failure> {
-    let mut slots = SmallVec::new();
+pub(super) fn try_form(statement: &Statement, form: &'static Form) -> Option<Choice> {
+    let mut slots = Slots::new();
     for slot in form.slots() {
         match statement.arguments.get(slots.len()) {
             Some(argument) if takes(statement, form, slot, argument) => slots.push(Some(slot)),
             _ if slot.takes.contains(Takes::OPTIONAL) => {}
-            _ => return Err(Failure { argument: slots.len(), slot: Some(slot) }),
+            _ => return None,
         }
-    }
-    if slots.len() < statement.arguments.len() {
-        return Err(Failure { argument: slots.len(), slot: None });
     }
     let choice = Choice { form, slots };
-    let role = |index: usize| Some(form.operand((*choice.slots.get(index)?)?)?.role);
-    // Neither `::` nor the brackets of an address list has a slot, so their places are checked here.
-    if let Some(second) = statement.second.filter(|&second| role(second) != Some(Role::VdstY)) {
-        return Err(Failure { argument: second, slot: None });
-    }
-    let opcode = form.opcode();
-    if opcode.class().contains(Class::IMAGE) {
-        let is_address = |it: &&OperandInfo| it.role.is_address();
-        if opcode.operands().iter().filter(is_address).count() != statement.addresses.unwrap_or(1) {
-            return Err(Failure { argument: 1, slot: None });
-        }
-    }
-    Ok(choice)
+    (choice.slots.len() == statement.arguments.len() && is_punctuated(statement, &choice))
+        .then_some(choice)
+}
+
+/// Neither `::` nor the brackets of an address list has a slot, so their places are checked here.
+fn is_punctuated(statement: &Statement, choice: &Choice) -> bool {
+    let opcode = choice.form.opcode();
+    let role = |index: usize| Some(choice.form.operand((*choice.slots.get(index)?)?)?.role);
+    let addresses = || opcode.operands().iter().filter(|it| it.role.is_address()).count();
+    statement.second.is_none_or(|second| role(second) == Some(Role::VdstY))
+        && (!opcode.class().contains(Class::IMAGE) || addresses() == statement.addresses.unwrap_or(1))
 }
 
 pub(super) fn choose(statement: &Statement) -> Option<Choice> {
-    let mut choices = statement.forms().filter_map(|form| try_form(statement, form).ok());
-    let Some(second) =
-        statement.second.filter(|_| statement.target.generation() == Generation::Gfx125)
-    else {
-        return choices.next();
-    };
+    let mut choices = statement.forms().filter_map(|form| try_form(statement, form));
+    let is_gfx125 = statement.target.generation() == Generation::Gfx125;
+    let Some(second) = statement.second.filter(|_| is_gfx125) else { return choices.next() };
     // A pair has the short encoding, unless its destinations are both even or both odd.
     let parity = |index: usize| match statement.arguments.get(index)?.value {
         Written::Register(register) => Some(register.index() % 2),
@@ -122,27 +113,37 @@ pub(super) fn choose(statement: &Statement) -> Option<Choice> {
     choices.min_by_key(|choice| choice.form.opcode().class().contains(Class::VOPD3) != needs_long)
 }
 
-/// For a statement that no form takes: the form with as many operands that takes most of them.
-pub(super) fn approximate(statement: &Statement) -> Option<Choice> {
-    let candidates = statement.forms().filter_map(|form| {
-        let mut operands = form.slots().iter().filter(|slot| slot.modifier().is_none());
-        let mut slots = Slots::new();
-        for argument in &statement.arguments {
-            slots.push(match argument.modifier() {
-                Some(_) => form.slots().iter().find(|slot| takes(statement, form, slot, argument)),
-                None => Some(operands.next()?),
-            });
-        }
-        let is_filled = |slot: &&Slot| slots.iter().flatten().any(|it| std::ptr::eq(*it, *slot));
-        let required = form.slots().iter().filter(|slot| !slot.takes.contains(Takes::OPTIONAL));
-        let unfilled = required.filter(|slot| !is_filled(slot)).count();
-        let misfits = statement.arguments.iter().zip(&slots).filter(|(argument, slot)| {
-            !slot.is_some_and(|slot| takes(statement, form, slot, argument))
+/// For a statement that no form takes: those with as many operands that are the least wrong.
+pub(super) fn approximate(statement: &Statement) -> Vec<Choice> {
+    let choices = statement.forms().filter_map(|form| place_loosely(statement, form));
+    let scored: Vec<_> = choices.map(|choice| (faults(statement, &choice), choice)).collect();
+    let fewest = scored.iter().map(|(faults, _)| *faults).min();
+    scored.into_iter().filter(|(faults, _)| Some(*faults) == fewest).map(|it| it.1).collect()
+}
+
+/// Places operands in order whatever they are, and modifiers in any order.
+fn place_loosely(statement: &Statement, form: &'static Form) -> Option<Choice> {
+    let mut operands = form.slots().iter().filter(|slot| slot.modifier().is_none());
+    let mut slots = Slots::new();
+    for argument in &statement.arguments {
+        slots.push(match argument.modifier() {
+            Some(_) => form.slots().iter().find(|slot| takes(statement, form, slot, argument)),
+            None => Some(operands.next()?),
         });
-        let faults = misfits.count() + unfilled;
-        operands
-            .all(|slot| slot.takes.contains(Takes::OPTIONAL))
-            .then_some((faults, Choice { form, slots }))
+    }
+    let choice = Choice { form, slots };
+    let is_complete = operands.all(|slot| slot.takes.contains(Takes::OPTIONAL));
+    // A load to LDS has one operand fewer, but is never what a load that lacks one was meant to be.
+    let lacks_lds = choice.unfilled().any(|slot| slot.keyword == Some(Keyword::Lds));
+    (is_complete && !lacks_lds && is_punctuated(statement, &choice)).then_some(choice)
+}
+
+/// A modifier is more often forgotten than an operand is wrong, and is least often written by mistake.
+fn faults(statement: &Statement, choice: &Choice) -> usize {
+    let written = statement.arguments.iter().zip(&choice.slots).map(|(argument, slot)| match slot {
+        Some(slot) if takes(statement, choice.form, slot, argument) => 0,
+        Some(_) => 2,
+        None => 3,
     });
-    candidates.min_by_key(|(faults, _)| *faults).map(|(_, choice)| choice)
+    choice.unfilled().count() + written.sum::<usize>()
 }
