@@ -81,12 +81,13 @@ impl Form {
 
     /// Whether a mnemonic with this variant's suffix can mean this form.
     pub fn is_selected_by(&self, variant: Variant) -> bool {
-        let is_vop3 = || self.opcode().class().contains(Class::VOP3);
+        let is = |class| self.opcode().class().contains(class);
         self.variant == variant
             && match variant {
-                Variant::Plain => !is_vop3(),
-                Variant::E64 => is_vop3(),
-                _ => true,
+                Variant::Plain => !is(Class::VOP3),
+                Variant::E64 => is(Class::VOP3),
+                Variant::Sdwa => is(Class::SDWA),
+                Variant::Dpp | Variant::E64Dpp => is(Class::DPP),
             }
     }
 

@@ -54,11 +54,11 @@ impl Table {
         let (mut low, mut high) = (0, text.len());
         while low < high {
             let middle = low.midpoint(high);
-            let before = text[low..middle].iter().rposition(|&byte| byte == b'\n');
+            let before = memchr::memrchr(b'\n', &text[low..middle]);
             let start = before.map_or(low, |newline| low + newline + 1);
             // A tab sorts before every character of a key, so the key need not be cut out.
             if text[start..text.len().min(start + key.len())] < *key.as_bytes() {
-                let after = text[middle..].iter().position(|&byte| byte == b'\n');
+                let after = memchr::memchr(b'\n', &text[middle..]);
                 low = after.map_or(high, |newline| middle + newline + 1);
             } else {
                 high = start;

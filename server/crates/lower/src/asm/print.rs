@@ -9,7 +9,7 @@ use amdgpu_isa::{
 };
 use amdgpu_program::{Instruction, Operand, Value};
 
-use super::instruction::unwritten_value;
+use super::instruction::{inline_float, unwritten_value};
 
 /// In lower case, without indentation. An operand that is equal to one in `written` keeps that spelling.
 pub fn instruction(
@@ -182,33 +182,23 @@ impl Printer<'_> {
     }
 
     fn constant(&self, value: i64, slot: &Slot) -> String {
+        use OperandType::{Branch, F64, I16, I64, Immediate, Literal64, Other};
         let operands = self.instruction.opcode().operands();
-        let value_type = slot.operand.map(|position| operands[usize::from(position)].value_type);
+        let value_type = slot.operand.map_or(Other, |at| operands[usize::from(at)].value_type);
         let is_count = matches!(self.instruction.kind(), Kind::Wait(_));
-        match value_type.unwrap_or(OperandType::Other) {
-            _ if (-16..=64).contains(&value) && !is_count => value.to_string(),
-            OperandType::Branch => value.to_string(),
-            OperandType::F32 if OperandType::F32.is_inline(value, self.target.processor) => {
-                format!("{:?}", f32::from_bits(value as u32))
-            }
-            wide @ (OperandType::F64 | OperandType::I64)
-                if wide.is_inline(value, self.target.processor) =>
-            {
-                format!("{:?}", f64::from_bits(value as u64))
-            }
-            OperandType::I16 if OperandType::F32.is_inline(value, self.target.processor) => {
-                format!("{:?}", f32::from_bits(value as u32))
-            }
-            OperandType::F64 | OperandType::Literal64 if value as u32 == 0 => {
-                format!("{:#x}", (value >> 32) as u32)
-            }
-            OperandType::F64 | OperandType::Literal64 if value as u64 >> 32 == 0 => {
-                format!("lit64({value:#x})")
-            }
-            OperandType::Immediate | OperandType::I16 if value < 0 => {
-                format!("-{:#x}", value.unsigned_abs())
-            }
-            wide if wide.constant_bits() == 64 => format!("{value:#x}"),
+        let is_inline = value_type >= I16 && value_type.is_inline(value, self.target.processor);
+        let double = f64::from_bits(value as u64);
+        match value_type {
+            _ if (-16..=64).contains(&value) && !is_count && value_type != Literal64 => value.to_string(),
+            _ if is_inline && let Some(float) = inline_float(value, value_type) => format!("{float:?}"),
+            Branch => value.to_string(),
+            F64 | Literal64 if double.is_normal() => format!("{double:?}"),
+            F64 | Literal64 if value as u32 == 0 => format!("{:#x}", (value >> 32) as u32),
+            F64 | Literal64 if value >> 32 == 0 => format!("lit64({value:#x})"),
+            // A float in a 16-bit integer operand keeps all its 32 bits.
+            I16 if !(-0x8000..=0xffff).contains(&value) => format!("{:?}", f32::from_bits(value as u32)),
+            Immediate | I16 if value < 0 => format!("-{:#x}", value.unsigned_abs()),
+            I64 | F64 | Literal64 => format!("{value:#x}"),
             _ => format!("{:#x}", value as u32),
         }
     }

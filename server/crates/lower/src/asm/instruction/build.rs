@@ -5,7 +5,7 @@ use amdgpu_isa::symbolic::format;
 use amdgpu_isa::{
     Class, Feature, Keyword, Opcode, OperandInfo, OperandType, Register, Role, Takes, cache_policy,
 };
-use amdgpu_program::{Access, Instruction, Operand, Value};
+use amdgpu_program::{Access, Instruction, Operand, Span, Value};
 
 use super::argument::{Statement, Written};
 use super::constant;
@@ -105,8 +105,9 @@ pub(super) fn instruction(statement: &Statement, choice: &Choice) -> Instruction
     add_implicit(statement, choice, &mut operands);
 
     // An opcode with a constant of its own counts the literal in its size, and sources share it.
+    // DPP has its controls where a literal would be.
     let has_literal = |info: &OperandInfo| matches!(info.role, Role::Imm | Role::ImmX);
-    if literal_bytes > 0 && infos.iter().any(has_literal) {
+    if literal_bytes > 0 && (infos.iter().any(has_literal) || opcode.class().contains(Class::DPP)) {
         literal_bytes = 0;
     }
     Instruction::new(opcode, operands.into(), Box::default(), choice.form.size + literal_bytes)
@@ -123,13 +124,13 @@ fn set_bits(opcode: Opcode, operands: &mut [Operand], role: Option<Role>, bits: 
 /// An accumulator, or the old value that part of a result keeps, is the destination read again.
 fn repeat_destinations(opcode: Opcode, operands: &mut [Operand]) {
     for (position, info) in opcode.operands().iter().enumerate() {
-        let is_unwritten = !info.banks.is_empty() && operands[position].span == <_>::default();
-        if !is_unwritten {
-            continue;
-        }
-        let origin = operands[usize::from(info.tied_to.unwrap_or(0))];
-        if origin.register().is_some() {
-            operands[position] = Operand { role: info.role, access: access(info), ..origin };
+        let (origin, operand) = (operands[usize::from(info.tied_to.unwrap_or(0))], &mut operands[position]);
+        let is_unwritten = !info.banks.is_empty() && operand.span == Span::default();
+        if is_unwritten && origin.register().is_some() {
+            *operand = Operand { role: info.role, access: access(info), ..origin };
+        } else if operand.value != origin.value {
+            // LLVM ties the addend of a WMMA, but assembly may name another.
+            operand.access -= Access::TIED;
         }
     }
 }
@@ -200,7 +201,7 @@ fn add_implicit(statement: &Statement, choice: &Choice, operands: &mut Vec<Opera
     for (register, access) in writes.chain(reads) {
         let register = if register == Register::VCC { statement.target.vcc() } else { register };
         let span =
-            tokens.next_if(|(token, _)| *token == register).unwrap_or((register, <_>::default())).1;
+            tokens.next_if(|(token, _)| *token == register).map_or(Span::default(), |(_, span)| span);
         let operand =
             Operand::new(Role::Unnamed, access | Access::IMPLICIT, Value::Register(register));
         operands.push(Operand { span, ..operand });

@@ -47,6 +47,17 @@ fn float_bits(value: f64, value_type: OperandType) -> Option<i64> {
     }
 }
 
+/// The float that is written for an inline constant that is no integer.
+pub(in crate::asm) fn inline_float(value: i64, value_type: OperandType) -> Option<f64> {
+    let inverse_two_pi = match value_type.constant_bits() {
+        64 => 0.159_154_943_091_895_32,
+        _ => BF16_INVERSE_TWO_PI,
+    };
+    let floats = [0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 4.0, -4.0, inverse_two_pi];
+    let bits = |float| float_bits(float, value_type).map(|bits| canonical(bits, value_type));
+    floats.into_iter().find(|&float| bits(float) == Some(canonical(value, value_type)))
+}
+
 /// Negates or clears the sign of a constant whose operand has no bits for that.
 fn fold(argument: &Argument, bits: u32) -> Written {
     let (abs, neg) = (argument.modifiers & ABS != 0, argument.modifiers & NEG != 0);
@@ -152,7 +163,7 @@ fn wide_literal(
 fn field(written: Written, takes: Takes) -> Option<i64> {
     let value = match written {
         Written::Integer(value) => value,
-        Written::Float(value) if takes.contains(Takes::FLOAT) => narrow(value, 8, 23)?,
+        Written::Float(value) if takes.contains(Takes::FLOAT) => value.to_bits() as i64,
         _ => return None,
     };
     let is_in_range = match takes {

@@ -49,7 +49,7 @@ fn needs_other_suffix(statement: &Statement) -> Option<Rejection> {
 fn wrong_count(statement: &Statement) -> Rejection {
     let operands = statement.arguments.iter().filter(|it| it.modifier().is_none());
     let written = operands.clone().count();
-    let signatures = statement.forms().map(|form| {
+    let signatures = statement.likely_forms().map(|form| {
         let parameters = form.signature().into_iter().filter(|it| !it.is_modifier);
         parameters.map(|parameter| parameter.label).collect::<Vec<_>>()
     });

@@ -25,6 +25,7 @@ use amdgpu_syntax::asm::{Operation, Symbols};
 use crate::suggest::closest;
 use argument::Reader;
 pub(super) use build::unwritten_value;
+pub(super) use constant::inline_float;
 pub(super) use rules::rules;
 
 /// Why the assembler would not take a statement.

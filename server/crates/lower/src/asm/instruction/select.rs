@@ -51,6 +51,16 @@ pub(super) fn takes_modifiers(slot: &Slot, argument: &Argument) -> bool {
     }
 }
 
+/// `-` and `|x|` are worked into a constant, at a position where another form has bits for them.
+fn can_fold(statement: &Statement, form: &Form, slot: &Slot, argument: &Argument) -> bool {
+    let position = form.slots().iter().position(|it| std::ptr::eq(it, slot));
+    let mut others = statement.mnemonic.forms.iter().filter_map(|it| it.slots().get(position?));
+    argument.modifiers != SEXT
+        && !slot.takes.contains(Takes::SEXT)
+        && (others.any(|other| other.takes.contains(Takes::NEG))
+            || statement.second.is_some() && statement.target.generation() == Generation::Gfx125)
+}
+
 pub(super) fn takes(statement: &Statement, form: &Form, slot: &Slot, argument: &Argument) -> bool {
     match (argument.value, slot.keyword) {
         (Written::Keyword(written, value), Some(keyword)) => {
@@ -66,8 +76,7 @@ pub(super) fn takes(statement: &Statement, form: &Form, slot: &Slot, argument: &
                 && takes_modifiers(slot, argument)
         }
         (Written::Integer(_) | Written::Float(_), None) => {
-            let can_fold = argument.modifiers != SEXT && statement.mnemonic.negates();
-            (takes_modifiers(slot, argument) || can_fold && !slot.takes.contains(Takes::SEXT))
+            (takes_modifiers(slot, argument) || can_fold(statement, form, slot, argument))
                 && slot.takes.intersects(Takes::INLINE | Takes::LITERAL)
                 && constant::fit(argument, form, slot, statement.target).is_some()
         }
@@ -104,18 +113,18 @@ pub(super) fn choose(statement: &Statement) -> Option<Choice> {
     let mut choices = statement.forms().filter_map(|form| try_form(statement, form));
     let is_gfx125 = statement.target.generation() == Generation::Gfx125;
     let Some(second) = statement.second.filter(|_| is_gfx125) else { return choices.next() };
-    // A pair has the short encoding, unless its destinations are both even or both odd.
+    // A pair has the short encoding, unless it has a dot product or destinations of equal parity.
     let parity = |index: usize| match statement.arguments.get(index)?.value {
         Written::Register(register) => Some(register.index() % 2),
         _ => None,
     };
-    let needs_long = parity(0) == parity(second);
+    let needs_long = parity(0) == parity(second) || statement.name().contains("dot2acc");
     choices.min_by_key(|choice| choice.form.opcode().class().contains(Class::VOPD3) != needs_long)
 }
 
 /// For a statement that no form takes: those with as many operands that are the least wrong.
 pub(super) fn approximate(statement: &Statement) -> Vec<Choice> {
-    let choices = statement.forms().filter_map(|form| place_loosely(statement, form));
+    let choices = statement.likely_forms().filter_map(|form| place_loosely(statement, form));
     let scored: Vec<_> = choices.map(|choice| (faults(statement, &choice), choice)).collect();
     let fewest = scored.iter().map(|(faults, _)| *faults).min();
     scored.into_iter().filter(|(faults, _)| Some(*faults) == fewest).map(|it| it.1).collect()
@@ -133,9 +142,7 @@ fn place_loosely(statement: &Statement, form: &'static Form) -> Option<Choice> {
     }
     let choice = Choice { form, slots };
     let is_complete = operands.all(|slot| slot.takes.contains(Takes::OPTIONAL));
-    // A load to LDS has one operand fewer, but is never what a load that lacks one was meant to be.
-    let lacks_lds = choice.unfilled().any(|slot| slot.keyword == Some(Keyword::Lds));
-    (is_complete && !lacks_lds && is_punctuated(statement, &choice)).then_some(choice)
+    (is_complete && is_punctuated(statement, &choice)).then_some(choice)
 }
 
 /// A modifier is more often forgotten than an operand is wrong, and is least often written by mistake.

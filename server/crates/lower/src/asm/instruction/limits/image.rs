@@ -76,12 +76,15 @@ fn address(subject: &Subject) -> Checked {
     }
     let operands = subject.instruction.operands().iter();
     let addresses = operands.filter(|operand| operand.role.is_address());
-    let written: u32 =
-        addresses.filter_map(|operand| operand.register()).map(|it| it.count()).sum();
+    let counts = addresses.filter_map(|operand| operand.register()).map(|it| it.count());
+    let (listed, written) = (counts.clone().count() as u32, counts.sum::<u32>());
     let expected = address_registers(subject, dimension);
-    // No tuple has 13 to 15 registers, and older assemblers had none of 5 to 7.
-    let is_padded =
-        !subject.is(Class::NSA) && matches!((expected, written), (5..=7, 8) | (13.., 16));
+    let is_padded = match subject.is(Class::NSA) {
+        // The last in a list may be a tuple, of which only the first is read.
+        true => listed == expected,
+        // No tuple has 13 to 15 registers, and older assemblers had none of 5 to 7.
+        false => matches!((expected, written), (5..=7, 8) | (13.., 16)),
+    };
     if written != expected && !is_padded {
         let message =
             format!("with this `dim` and `a16` the address takes {}", registers(expected));

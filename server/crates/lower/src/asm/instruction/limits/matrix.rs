@@ -22,6 +22,9 @@ pub(super) fn check(subject: &Subject) -> Checked {
         let message = format!("on {}, the accumulator cannot be a constant", target.processor);
         return subject.reject_operand(Role::Src2, message);
     }
+    if subject.value(Keyword::Blgp) > 7 {
+        return subject.reject_modifier(Keyword::Blgp, "`neg` has one element for each of 3 sources");
+    }
     let has_narrow_keys = opcode.position(Role::IndexKey8bit).is_some();
     if !has_narrow_keys && subject.value(Keyword::IndexKey) > 1 {
         return subject.reject_modifier(Keyword::IndexKey, "here `index_key` must be 0 or 1");

@@ -120,7 +120,7 @@ fn op_sel(subject: &Subject) -> Checked {
 }
 
 fn negations(subject: &Subject) -> Checked {
-    if !subject.is(Class::DOT | Class::WMMA | Class::SWMMAC) {
+    if !subject.is(Class::DOT | Class::WMMA | Class::SWMMAC) || subject.is(Class::DPP) {
         return Ok(());
     }
     let opcode = subject.instruction.opcode();
