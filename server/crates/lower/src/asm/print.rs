@@ -189,14 +189,20 @@ impl Printer<'_> {
         let is_inline = value_type >= I16 && value_type.is_inline(value, self.target.processor);
         let double = f64::from_bits(value as u64);
         match value_type {
-            _ if (-16..=64).contains(&value) && !is_count && value_type != Literal64 => value.to_string(),
-            _ if is_inline && let Some(float) = inline_float(value, value_type) => format!("{float:?}"),
+            _ if (-16..=64).contains(&value) && !is_count && value_type != Literal64 => {
+                value.to_string()
+            }
+            _ if is_inline && let Some(float) = inline_float(value, value_type) => {
+                format!("{float:?}")
+            }
             Branch => value.to_string(),
             F64 | Literal64 if double.is_normal() => format!("{double:?}"),
             F64 | Literal64 if value as u32 == 0 => format!("{:#x}", (value >> 32) as u32),
             F64 | Literal64 if value >> 32 == 0 => format!("lit64({value:#x})"),
             // A float in a 16-bit integer operand keeps all its 32 bits.
-            I16 if !(-0x8000..=0xffff).contains(&value) => format!("{:?}", f32::from_bits(value as u32)),
+            I16 if !(-0x8000..=0xffff).contains(&value) => {
+                format!("{:?}", f32::from_bits(value as u32))
+            }
             Immediate | I16 if value < 0 => format!("-{:#x}", value.unsigned_abs()),
             I64 | F64 | Literal64 => format!("{value:#x}"),
             _ => format!("{:#x}", value as u32),

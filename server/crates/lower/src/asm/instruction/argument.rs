@@ -83,7 +83,8 @@ impl Statement {
 
     /// A load to LDS has one operand fewer, but is not what a load that lacks one was meant to be.
     pub fn likely_forms(&self) -> impl Iterator<Item = &'static Form> {
-        let is_to_lds = |form: &Form| form.slots().iter().any(|it| it.keyword == Some(Keyword::Lds));
+        let is_to_lds =
+            |form: &Form| form.slots().iter().any(|it| it.keyword == Some(Keyword::Lds));
         let may_be = self.modifier(Keyword::Lds).is_some() || self.forms().all(is_to_lds);
         self.forms().filter(move |form| may_be || !is_to_lds(form))
     }

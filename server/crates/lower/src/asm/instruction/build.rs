@@ -124,7 +124,8 @@ fn set_bits(opcode: Opcode, operands: &mut [Operand], role: Option<Role>, bits: 
 /// An accumulator, or the old value that part of a result keeps, is the destination read again.
 fn repeat_destinations(opcode: Opcode, operands: &mut [Operand]) {
     for (position, info) in opcode.operands().iter().enumerate() {
-        let (origin, operand) = (operands[usize::from(info.tied_to.unwrap_or(0))], &mut operands[position]);
+        let (origin, operand) =
+            (operands[usize::from(info.tied_to.unwrap_or(0))], &mut operands[position]);
         let is_unwritten = !info.banks.is_empty() && operand.span == Span::default();
         if is_unwritten && origin.register().is_some() {
             *operand = Operand { role: info.role, access: access(info), ..origin };
@@ -200,8 +201,9 @@ fn add_implicit(statement: &Statement, choice: &Choice, operands: &mut Vec<Opera
     let reads = opcode.implicit_reads().iter().map(|&register| (register, Access::READ));
     for (register, access) in writes.chain(reads) {
         let register = if register == Register::VCC { statement.target.vcc() } else { register };
-        let span =
-            tokens.next_if(|(token, _)| *token == register).map_or(Span::default(), |(_, span)| span);
+        let span = tokens
+            .next_if(|(token, _)| *token == register)
+            .map_or(Span::default(), |(_, span)| span);
         let operand =
             Operand::new(Role::Unnamed, access | Access::IMPLICIT, Value::Register(register));
         operands.push(Operand { span, ..operand });

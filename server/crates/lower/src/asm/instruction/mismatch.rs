@@ -16,7 +16,8 @@ pub(super) fn explain(statement: &Statement, nearest: &[Choice]) -> Rejection {
     let Some(first) = nearest.first() else { return wrong_count(statement) };
     for (index, argument) in statement.arguments.iter().enumerate() {
         let misfits = nearest.iter().filter_map(|choice| {
-            choice.slots[index].filter(|slot| !select::takes(statement, choice.form, slot, argument))
+            choice.slots[index]
+                .filter(|slot| !select::takes(statement, choice.form, slot, argument))
         });
         if let Some(slot) = misfits.copied().reduce(|all, slot| all.union(&slot)) {
             return wrong_operand(statement, argument, &slot);
@@ -25,7 +26,9 @@ pub(super) fn explain(statement: &Statement, nearest: &[Choice]) -> Rejection {
     let mut placed = statement.arguments.iter().zip(&first.slots);
     match placed.find(|(_, slot)| slot.is_none()) {
         Some((argument, _)) => unwanted_modifier(statement, argument),
-        None => missing_modifier(statement, nearest).unwrap_or_else(|| wrong_order(statement, first)),
+        None => {
+            missing_modifier(statement, nearest).unwrap_or_else(|| wrong_order(statement, first))
+        }
     }
 }
 
@@ -53,7 +56,8 @@ fn wrong_count(statement: &Statement) -> Rejection {
         let parameters = form.signature().into_iter().filter(|it| !it.is_modifier);
         parameters.map(|parameter| parameter.label).collect::<Vec<_>>()
     });
-    let labels = signatures.min_by_key(|labels| (labels.len().abs_diff(written), labels.len() < written));
+    let labels =
+        signatures.min_by_key(|labels| (labels.len().abs_diff(written), labels.len() < written));
     let (labels, name) = (labels.unwrap_or_default(), statement.name().replace("::", " :: "));
     let is_image = statement.mnemonic.forms[0].opcode().class().contains(Class::IMAGE);
     let message = match (statement.addresses, labels.len()) {
@@ -64,7 +68,9 @@ fn wrong_count(statement: &Statement) -> Rejection {
         (_, count) if count == written => format!("`::` is misplaced among {}", labels.join(", ")),
         (_, 0) => format!("`{name}` takes no operands"),
         (_, 1) => format!("`{name}` takes 1 operand, not {written}"),
-        (_, count) => format!("`{name}` takes {count} operands, not {written}: {}", labels.join(", ")),
+        (_, count) => {
+            format!("`{name}` takes {count} operands, not {written}: {}", labels.join(", "))
+        }
     };
     invalid(whole(statement), message)
 }
@@ -132,11 +138,15 @@ fn misplaced(register: Register, span: Span, statement: &Statement) -> Rejection
 fn unwanted_modifier(statement: &Statement, argument: &Argument) -> Rejection {
     let (word, target) = (argument.name, statement.target);
     let is_for_it = |slot: &Slot| {
-        slot.keyword.zip(argument.modifier()).is_some_and(|(slot, it)| slot.is_filled_by(it, target))
+        slot.keyword
+            .zip(argument.modifier())
+            .is_some_and(|(slot, it)| slot.is_filled_by(it, target))
     };
     let message = if statement.forms().any(|form| form.slots().iter().any(is_for_it)) {
         match argument.modifier() {
-            Some(Keyword::Cache) => "only an atomic with a destination returns the old value".into(),
+            Some(Keyword::Cache) => {
+                "only an atomic with a destination returns the old value".into()
+            }
             _ => format!("`{word}` does not go with the other operands and modifiers"),
         }
     } else {
@@ -159,7 +169,8 @@ fn missing_modifier(statement: &Statement, nearest: &[Choice]) -> Option<Rejecti
             names.push(name);
         }
     }
-    let message = format!("with these operands, `{}` needs {}", statement.name(), alternatives(names));
+    let message =
+        format!("with these operands, `{}` needs {}", statement.name(), alternatives(names));
     Some(modifier::invalid(whole(statement), message))
 }
 
@@ -169,19 +180,24 @@ fn wrong_order(statement: &Statement, choice: &Choice) -> Rejection {
         let placed = choice.slots[index];
         choice.form.slots().iter().position(|slot| placed.is_some_and(|it| std::ptr::eq(it, slot)))
     };
-    let pairs = (0..statement.arguments.len()).flat_map(|late| (0..late).map(move |early| (early, late)));
+    let pairs =
+        (0..statement.arguments.len()).flat_map(|late| (0..late).map(move |early| (early, late)));
     let repeated = pairs.clone().find(|&(early, late)| rank(early) == rank(late));
-    let Some((early, late)) = repeated.or(pairs.clone().find(|&(early, late)| rank(early) > rank(late)))
+    let Some((early, late)) =
+        repeated.or(pairs.clone().find(|&(early, late)| rank(early) > rank(late)))
     else {
         return invalid(whole(statement), "no encoding takes these operands together");
     };
     let (first, second) = (&statement.arguments[early], &statement.arguments[late]);
     let (earlier, word) = (first.name, second.name);
-    modifier::invalid(second.span, match second.modifier() {
-        None => format!("an operand cannot follow `{earlier}`"),
-        Some(_) if repeated.is_none() => format!("`{word}` must come before `{earlier}`"),
-        Some(_) if word == earlier => format!("`{word}` is given twice"),
-        Some(Keyword::Cache) => format!("`{word}` must be next to `{earlier}`"),
-        Some(_) => format!("`{word}` conflicts with `{earlier}`"),
-    })
+    modifier::invalid(
+        second.span,
+        match second.modifier() {
+            None => format!("an operand cannot follow `{earlier}`"),
+            Some(_) if repeated.is_none() => format!("`{word}` must come before `{earlier}`"),
+            Some(_) if word == earlier => format!("`{word}` is given twice"),
+            Some(Keyword::Cache) => format!("`{word}` must be next to `{earlier}`"),
+            Some(_) => format!("`{word}` conflicts with `{earlier}`"),
+        },
+    )
 }

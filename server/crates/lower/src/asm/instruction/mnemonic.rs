@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use amdgpu_isa::{
-    Feature, Form, Generation, Opcode, Mnemonic, Processor, Target, Variant, WaveSize, mnemonic_aliases, mnemonics,
-    processors_with,
+    Feature, Form, Generation, Mnemonic, Opcode, Processor, Target, Variant, WaveSize,
+    mnemonic_aliases, mnemonics, processors_with,
 };
 use amdgpu_program::Span;
 use amdgpu_syntax::asm::Operation;
@@ -85,9 +85,9 @@ fn missing(name: &str, operation: &Operation, target: Target) -> Rejection {
 fn local_name(name: &str, processors: &[Processor], target: Target) -> Option<&'static str> {
     let other = Target::from(*processors.first()?);
     let is_here = |local: &&str| Mnemonic::named(local, target).is_some();
-    let same_opcode = Form::all(name, other).iter().find_map(|form| {
-        Opcode::from_mir_name(form.opcode().name(), target.processor)?.mnemonic()
-    });
+    let same_opcode = Form::all(name, other)
+        .iter()
+        .find_map(|form| Opcode::from_mir_name(form.opcode().name(), target.processor)?.mnemonic());
     let renamed = || {
         let aliases = mnemonic_aliases(other).filter(|(_, usual)| *usual == name);
         aliases.map(|(alias, _)| alias).find(is_here)

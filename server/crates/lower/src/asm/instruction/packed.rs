@@ -51,9 +51,10 @@ fn collect<'e, 'a>(
 /// The position of a word among those that may stand there.
 fn one_of(word: Option<&str>, span: Span, names: &[&'static str]) -> Checked<usize> {
     let word = word.unwrap_or_default();
-    names.iter().position(|&name| name == word).ok_or_else(|| {
-        invalid(span, format!("expected {}", alternatives(names)))
-    })
+    names
+        .iter()
+        .position(|&name| name == word)
+        .ok_or_else(|| invalid(span, format!("expected {}", alternatives(names))))
 }
 
 impl Reader<'_> {
@@ -121,8 +122,10 @@ impl Reader<'_> {
                     packing.counters(target).map(|it| prefix.to_owned() + spelling(it)),
                 );
                 let message = format!("expected {}", alternatives(&names));
-                let meant = if short.is_some() { name.to_owned() } else { prefix.to_owned() + name };
-                let replacement = closest(&meant, names.iter().map(String::as_str)).map(str::to_owned);
+                let meant =
+                    if short.is_some() { name.to_owned() } else { prefix.to_owned() + name };
+                let replacement =
+                    closest(&meant, names.iter().map(String::as_str)).map(str::to_owned);
                 return Err(Rejection { replacement, ..invalid(span, message) });
             };
             if packing == Packing::Depctr && waits.get(counter).is_some() {

@@ -106,19 +106,23 @@ fn is_punctuated(statement: &Statement, choice: &Choice) -> bool {
     let role = |index: usize| Some(choice.form.operand((*choice.slots.get(index)?)?)?.role);
     let addresses = || opcode.operands().iter().filter(|it| it.role.is_address()).count();
     statement.second.is_none_or(|second| role(second) == Some(Role::VdstY))
-        && (!opcode.class().contains(Class::IMAGE) || addresses() == statement.addresses.unwrap_or(1))
+        && (!opcode.class().contains(Class::IMAGE)
+            || addresses() == statement.addresses.unwrap_or(1))
 }
 
 pub(super) fn choose(statement: &Statement) -> Option<Choice> {
     let mut choices = statement.forms().filter_map(|form| try_form(statement, form));
     let is_gfx125 = statement.target.generation() == Generation::Gfx125;
     let Some(second) = statement.second.filter(|_| is_gfx125) else { return choices.next() };
-    // A pair has the short encoding, unless it has a dot product or destinations of equal parity.
+    // A pair has the short encoding, unless its destinations have equal parity, it negates,
+    // or its first half is one that the assembler always gives the long one.
     let parity = |index: usize| match statement.arguments.get(index)?.value {
         Written::Register(register) => Some(register.index() % 2),
         _ => None,
     };
-    let needs_long = parity(0) == parity(second) || statement.name().contains("dot2acc");
+    let needs_long = parity(0) == parity(second)
+        || statement.arguments.iter().any(|it| it.modifiers != 0)
+        || statement.name().starts_with("v_dual_dot2acc_f32_bf16");
     choices.min_by_key(|choice| choice.form.opcode().class().contains(Class::VOPD3) != needs_long)
 }
 
@@ -147,10 +151,11 @@ fn place_loosely(statement: &Statement, form: &'static Form) -> Option<Choice> {
 
 /// A modifier is more often forgotten than an operand is wrong, and is least often written by mistake.
 fn faults(statement: &Statement, choice: &Choice) -> usize {
-    let written = statement.arguments.iter().zip(&choice.slots).map(|(argument, slot)| match slot {
-        Some(slot) if takes(statement, choice.form, slot, argument) => 0,
-        Some(_) => 2,
-        None => 3,
-    });
+    let written =
+        statement.arguments.iter().zip(&choice.slots).map(|(argument, slot)| match slot {
+            Some(slot) if takes(statement, choice.form, slot, argument) => 0,
+            Some(_) => 2,
+            None => 3,
+        });
     choice.unfilled().count() + written.sum::<usize>()
 }

@@ -23,7 +23,8 @@ pub(super) fn check(subject: &Subject) -> Checked {
         return subject.reject_operand(Role::Src2, message);
     }
     if subject.value(Keyword::Blgp) > 7 {
-        return subject.reject_modifier(Keyword::Blgp, "`neg` has one element for each of 3 sources");
+        return subject
+            .reject_modifier(Keyword::Blgp, "`neg` has one element for each of 3 sources");
     }
     let has_narrow_keys = opcode.position(Role::IndexKey8bit).is_some();
     if !has_narrow_keys && subject.value(Keyword::IndexKey) > 1 {

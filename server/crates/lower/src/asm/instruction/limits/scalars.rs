@@ -26,8 +26,13 @@ fn literals<'a>(subject: &'a Subject) -> impl Iterator<Item = Literal> + 'a {
             Written::Integer(_) | Written::Float(_) => {
                 let constant = constant::fit(argument, form, slot, statement.target)?;
                 // Before gfx8 the assembler counts any constant for a 16-bit float, though it encodes some inline.
-                if value_type == OperandType::F16 && subject.target.generation() < Generation::Gfx8 {
-                    return Some(Literal { bits: Some(constant.value), is_64_bits, span: argument.span });
+                if value_type == OperandType::F16 && subject.target.generation() < Generation::Gfx8
+                {
+                    return Some(Literal {
+                        bits: Some(constant.value),
+                        is_64_bits,
+                        span: argument.span,
+                    });
                 }
                 // The assembler does not count `lit(1)`.
                 if value_type.is_inline(constant.value, subject.target.processor) {

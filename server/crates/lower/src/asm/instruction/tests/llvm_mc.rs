@@ -12,8 +12,10 @@ use fastrand::Rng;
 use super::{lower, target};
 use crate::asm::print;
 
-const CONSTANTS: [&str; 10] = ["0", "7", "-1", "64", "65", "1.0", "-4.0", "3.5", "0x1234", "0x12345678"];
-const OTHERS: [&str; 10] = ["vcc", "vcc_lo", "exec", "m0", "null", "off", "s1", "s[2:3]", "v1", "v[3:4]"];
+const CONSTANTS: [&str; 10] =
+    ["0", "7", "-1", "64", "65", "1.0", "-4.0", "3.5", "0x1234", "0x12345678"];
+const OTHERS: [&str; 10] =
+    ["vcc", "vcc_lo", "exec", "m0", "null", "off", "s1", "s[2:3]", "v1", "v[3:4]"];
 
 fn value(slot: &Slot, random: &mut Rng) -> String {
     let mut choices = slot.fixed_words();
@@ -56,7 +58,8 @@ fn keyword(keyword: Keyword, form: &Form, target: Target, random: &mut Rng) -> O
                 ModifierValue::Number { base: 0, .. } => vec![0, 1, 2, 3, 4, 15, 4095, 5000, -8],
                 _ => (0..0x170).chain([1 << 11]).collect(),
             };
-            return random.choice(Vec::from_iter(values.into_iter().filter_map(|it| modifier.spell(it))));
+            return random
+                .choice(Vec::from_iter(values.into_iter().filter_map(|it| modifier.spell(it))));
         }
     };
     Some(sample.to_owned())
@@ -67,7 +70,9 @@ fn statement(form: &Form, target: Target, random: &mut Rng) -> String {
     let suffix = if second.is_empty() && random.u8(..4) == 0 { form.variant.suffix() } else { "" };
     let (mut text, mut separator) = (format!("{first}{suffix}"), " ");
     let addresses = Vec::from_iter(
-        form.slots().iter().filter(|slot| form.operand(slot).is_some_and(|it| it.role.is_address())),
+        form.slots()
+            .iter()
+            .filter(|slot| form.operand(slot).is_some_and(|it| it.role.is_address())),
     );
     for slot in form.slots() {
         if slot.takes.contains(Takes::OPTIONAL) && random.u8(..3) > 0 {
@@ -102,13 +107,19 @@ fn assemble_with(lines: &[String], target: Target, true16: char) -> Vec<Result<S
         .stdin(Stdio::from(input.reopen().unwrap()))
         .output()
         .expect("llvm-mc-22 is installed");
-    let (listing, errors) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let (listing, errors) =
+        (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     let encodings = listing.split("\t.byte\t1\n").map(|text| {
         let (_, bytes) = text.split_once("encoding: ").ok_or_else(String::new)?;
         Ok(bytes.lines().next().unwrap_or_default().to_owned())
     });
     let mut results: Vec<_> = encodings.collect();
-    assert_eq!(results.len(), lines.len() + 1, "llvm-mc crashed after {:?}", lines.get(results.len() - 1));
+    assert_eq!(
+        results.len(),
+        lines.len() + 1,
+        "llvm-mc crashed after {:?}",
+        lines.get(results.len() - 1)
+    );
     for (place, message) in errors.lines().rev().filter_map(|line| line.split_once(": error: ")) {
         let line: usize = place.split(':').nth(1).unwrap().parse().unwrap();
         results[(line - 1) / 2] = Err(message.to_owned());
@@ -122,21 +133,33 @@ fn assemble(lines: &[String], target: Target) -> Vec<Result<String, String>> {
     if target.generation() < Generation::Gfx11 {
         return without;
     }
-    assemble_with(lines, target, '+').into_iter().zip(without).map(|(with, without)| with.or(without)).collect()
+    assemble_with(lines, target, '+')
+        .into_iter()
+        .zip(without)
+        .map(|(with, without)| with.or(without))
+        .collect()
 }
 
 fn disagreements(target: Target, random: &mut Rng) -> (usize, Vec<String>) {
-    let halves = Vec::from_iter(mnemonics(Some(target)).iter().filter(|it| it.starts_with("v_dual_")));
+    let halves =
+        Vec::from_iter(mnemonics(Some(target)).iter().filter(|it| it.starts_with("v_dual_")));
     let pairs = halves.iter().flat_map(|x| halves.iter().map(move |y| format!("{x}::{y}")));
     let names = mnemonics(Some(target)).iter().map(|&name| name.to_owned()).chain(pairs);
     let forms = names.flat_map(|name| Form::all(&name, target));
     let mut seen = HashSet::new();
     let mut lines: Vec<String> = forms.map(|form| statement(form, target, random)).collect();
-    // Where a comparison leaves out `vcc`, llvm-mc reads `row_mirror` as a symbol, and we do not.
-    lines.retain(|line| !(line.starts_with("v_cmp") && line.contains("mirror")) && seen.insert(line.clone()));
+    // Where a comparison leaves out `vcc`, llvm-mc misreads `row_mirror` and a leading `neg`.
+    let is_misread = |line: &str| {
+        let (mnemonic, operands) = line.split_once(' ').unwrap_or_default();
+        mnemonic.starts_with("v_cmp")
+            && (operands.contains("mirror") || operands.starts_with(['n', '|']))
+    };
+    lines.retain(|line| !is_misread(line) && seen.insert(line.clone()));
 
     let ours = Vec::from_iter(lines.iter().map(|line| lower(target, line)));
-    let print = |it: &Result<_, _>| it.as_ref().map_or(String::new(), |it| print::instruction(it, target, &[]));
+    let print = |it: &Result<_, _>| {
+        it.as_ref().map_or(String::new(), |it| print::instruction(it, target, &[]))
+    };
     let printed = Vec::from_iter(ours.iter().map(print));
     let (theirs, again) = (assemble(&lines, target), assemble(&printed, target));
     let faults = lines.iter().enumerate().filter_map(|(index, line)| {
@@ -144,10 +167,14 @@ fn disagreements(target: Target, random: &mut Rng) -> (usize, Vec<String>) {
             (Err(rejection), Ok(_)) => format!("we say: {}", rejection.message),
             // The `vopd` rules judge the registers and literals of a pair.
             (Ok(_), Err(message)) if !line.contains("::") => format!("llvm-mc says: {message}"),
-            (Ok(instruction), Ok(bytes)) if bytes.split(',').count() != usize::from(instruction.size()) => {
+            (Ok(instruction), Ok(bytes))
+                if bytes.split(',').count() != usize::from(instruction.size()) =>
+            {
                 format!("{} bytes, not {bytes}", instruction.size())
             }
-            (Ok(_), Ok(_)) if again[index] != theirs[index] => format!("printed as {}", printed[index]),
+            (Ok(_), Ok(_)) if again[index] != theirs[index] => {
+                format!("printed as {}", printed[index])
+            }
             _ => return None,
         };
         Some(format!("{target}: {line}: {fault}"))

@@ -46,7 +46,8 @@ fn show(instruction: &Instruction) -> String {
 fn check(lines: &str, expected: Expect) {
     let lowered = lines.trim().lines().map(|line| {
         let (name, text) = line.trim().split_once(' ').unwrap();
-        show(&lower(target(name), text).unwrap_or_else(|it| panic!("{text}: {}", it.message))) + "\n"
+        show(&lower(target(name), text).unwrap_or_else(|it| panic!("{text}: {}", it.message)))
+            + "\n"
     });
     expected.assert_eq(&lowered.collect::<String>());
 }

@@ -24,7 +24,10 @@ fn text_in_the_printers_style_comes_back_unchanged() {
         ("gfx1250", "global_prefetch_b8 v0, s[0:1] th:TH_LOAD_NT scope:SCOPE_SE"),
     ];
     for (name, text) in cases {
-        assert_eq!(print::instruction(&lower(target(name), text).unwrap(), target(name), &[]), text);
+        assert_eq!(
+            print::instruction(&lower(target(name), text).unwrap(), target(name), &[]),
+            text
+        );
     }
 }
 
@@ -37,7 +40,10 @@ fn waits_show_their_fields() {
     assert_eq!(wait("gfx900", Packing::Waitcnt, both), "s_waitcnt vmcnt(1) lgkmcnt(0)");
     assert_eq!(wait("gfx1200", Packing::WithDs(Counter::Load), both), "s_wait_loadcnt_dscnt 0x100");
     let stores = Waits::of(Counter::Store, 0);
-    assert_eq!(wait("gfx1010", Packing::Single(Counter::Store), stores), "s_waitcnt_vscnt null, 0x0");
+    assert_eq!(
+        wait("gfx1010", Packing::Single(Counter::Store), stores),
+        "s_waitcnt_vscnt null, 0x0"
+    );
     let sources = Waits::of(Counter::VmVsrc, 0);
     assert_eq!(wait("gfx1010", Packing::Depctr, sources), "s_waitcnt_depctr depctr_vm_vsrc(0)");
     assert_eq!(wait("gfx1200", Packing::Depctr, sources), "s_wait_alu depctr_vm_vsrc(0)");
