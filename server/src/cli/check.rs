@@ -142,6 +142,12 @@ fn check(
     document: Document,
     is_only: bool,
 ) -> Result<Outcome> {
+    if document.is_code_object && arguments.fixes() {
+        anyhow::bail!(
+            "cannot fix {}: it is a code object; fix its source",
+            document.path.display()
+        );
+    }
     let (mut session, never) = (Session::default(), Cancel::default());
     let editable = |file, _: Option<&Path>| file == FileId::ROOT && source.is_writable;
     let checked = match arguments.fixes() {

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use ropey::Rope;
 use walkdir::{DirEntry, WalkDir};
 
+use super::disassembler;
 use crate::workspace::configuration::Configurations;
 use crate::workspace::disk::{self, Encoding, Stamp};
 use crate::workspace::{self, language_by_name};
@@ -127,6 +128,8 @@ pub struct Document {
     pub encoding: Encoding,
     /// `None` for standard input.
     pub stamp: Option<Stamp>,
+    /// The text is its disassembly, which must never be written over it.
+    pub is_code_object: bool,
 }
 
 impl Document {
@@ -141,6 +144,10 @@ pub struct Disk;
 impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Rope> {
         disk::read(path)
+    }
+
+    fn disassemble(&self, code: &[u8], target: Target) -> Option<io::Result<String>> {
+        Some(disassembler::disassemble(code, target))
     }
 }
 
@@ -158,12 +165,19 @@ impl Reader {
     pub fn read(&self, source: &Source) -> Result<Document> {
         let path = source.path.clone();
         let stamp = Stamp::of(&path).ok().filter(|_| !source.is_stdin);
-        let decoded = source.bytes().and_then(|bytes| Encoding::decode(&bytes));
+        let settings = self.flags.clone().or(&self.configurations.settings_for(&path)?);
+        let mut is_code_object = false;
+        let decoded = source.bytes().and_then(|mut bytes| {
+            is_code_object = disassembler::is_code_object(&bytes);
+            if is_code_object {
+                bytes = disassembler::list(&bytes, settings.target, settings.wave_size)?.into();
+            }
+            Encoding::decode(&bytes)
+        });
         let (text, encoding) =
             decoded.with_context(|| format!("cannot read {}", path.display()))?;
-        let settings = self.flags.clone().or(&self.configurations.settings_for(&path)?);
         let language = workspace::language(Some(&path), &text);
-        Ok(Document { path, text, language, settings, encoding, stamp })
+        Ok(Document { path, text, language, settings, encoding, stamp, is_code_object })
     }
 
     /// Reads and works on all sources in parallel, with a progress bar on a terminal.

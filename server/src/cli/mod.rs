@@ -1,6 +1,8 @@
 //! The command line.
 
 mod check;
+mod disassembler;
+mod expand;
 mod explain;
 mod inputs;
 mod report;
@@ -36,6 +38,8 @@ enum Command {
     Check(check::Arguments),
     /// Print each function's registers, occupancy and instruction mix.
     Stats(stats::Arguments),
+    /// Print assembly with its macros and includes carried out, or a code object as assembly.
+    Expand(expand::Arguments),
     /// Describe the rule behind a code, or list all codes.
     Explain(explain::Arguments),
     /// Print a script that completes this command in a shell.
@@ -55,6 +59,7 @@ pub fn run() -> ExitCode {
         Command::Server { .. } => serve(),
         Command::Check(arguments) => check::run(&arguments),
         Command::Stats(arguments) => stats::run(&arguments),
+        Command::Expand(arguments) => expand::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => completions(shell),
     };

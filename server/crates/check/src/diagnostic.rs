@@ -113,6 +113,8 @@ fn merge(snapshot: &Snapshot, found: Vec<Found>) -> Vec<Diagnostic> {
         let mut at = finding.at;
         if at.expansion.is_some() {
             at = place(snapshot, &finding, counts[&key(finding.rule, at)]);
+        }
+        if finding.at.expansion.is_some() || !snapshot.copies_of(at).is_empty() {
             let index = *merged.entry(key(finding.rule, at)).or_insert(diagnostics.len());
             if let Some(first) = diagnostics.get_mut(index) {
                 first.severity = first.severity.max(finding.severity);
@@ -126,6 +128,7 @@ fn merge(snapshot: &Snapshot, found: Vec<Found>) -> Vec<Diagnostic> {
                 .push(Related { at: finding.at, message: "the instruction in the macro".into() });
         }
         related.extend(snapshot.expansions(at).map(describe));
+        related.extend(snapshot.lowered.inline_source(at));
         let occurrences = vec![occurrence];
         diagnostics.push(Diagnostic { rule, severity, at, message, related, occurrences });
     }

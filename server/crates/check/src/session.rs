@@ -53,6 +53,30 @@ impl Session {
 
     /// A snapshot without diagnostics.
     pub fn lower(&mut self, input: Input, cancel: &Cancel) -> Result<Snapshot, Cancelled> {
+        self.lower_printing(input, None, cancel)
+    }
+
+    /// Assembly with its macros carried out, and the findings that make that text doubtful.
+    pub fn expand(
+        &mut self,
+        input: Input,
+        cancel: &Cancel,
+    ) -> Result<(Snapshot, String), Cancelled> {
+        let mut text = String::new();
+        let snapshot = self.lower_printing(input, Some(&mut text), cancel)?;
+        let findings = snapshot.lowered.findings.iter().cloned().chain(target_note(&snapshot));
+        let found =
+            findings.filter(|it| asm::spoils_expansion(it) || registry::means_unchecked(it.rule));
+        let diagnostics = Reporter::new(&snapshot).report(found.map(|it| (None, it)).collect());
+        Ok((Snapshot { diagnostics, ..snapshot }, text))
+    }
+
+    fn lower_printing(
+        &mut self,
+        input: Input,
+        printed: Option<&mut String>,
+        cancel: &Cancel,
+    ) -> Result<Snapshot, Cancelled> {
         let Input { text, language, path, settings, .. } = input;
         let mut comments = Comments::default();
         comments.read(FileId::ROOT, text);
@@ -64,7 +88,7 @@ impl Session {
             include_paths: settings.include_paths.clone(),
             symbols: settings.defsym.clone().into_iter().collect(),
         };
-        let mut lowered = self.run_frontend(input, &options, cancel)?;
+        let mut lowered = self.run_frontend(input, &options, printed, cancel)?;
         if lowered.files.is_empty() {
             lowered.files.push(SourceFile { path: options.path, text: text.clone() });
         }
@@ -96,6 +120,7 @@ impl Session {
         &mut self,
         Input { text, language, files, .. }: Input,
         options: &Options,
+        printed: Option<&mut String>,
         cancel: &Cancel,
     ) -> Result<Lowered, Cancelled> {
         let lowered = match language {
@@ -104,7 +129,12 @@ impl Session {
                 Err(Finding::new(&registry::NOT_CHECKED, Origin::default(), message).into())
             }
             Language::Assembly => analyses::contain("this file", &mut self.assembly, |frontend| {
-                frontend.lower(text, options, files, cancel)
+                let Some(printed) = printed else {
+                    return frontend.lower(text, options, files, cancel);
+                };
+                let (lowered, text) = frontend.expand(text, options, files, cancel)?;
+                *printed = text;
+                Ok(lowered)
             }),
             Language::Mir => analyses::contain("this file", &mut self.mir, |frontend| {
                 frontend.lower(text, options, files, cancel)

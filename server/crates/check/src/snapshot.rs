@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use amdgpu_lower::{Lowered, SourceFile};
 use amdgpu_program::{Expansion, FileId, Function, Language, Origin, Selection};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::comments::Comments;
 use crate::{Diagnostic, Settings, text};
@@ -73,18 +73,20 @@ impl Snapshot {
         std::iter::once(at).chain(self.expansions(at).map(|expansion| expansion.call))
     }
 
-    /// Every statement that this line of a macro, repeat or include gave. Empty for any other line.
+    /// Every statement that this line of a macro, repeat, include or copied routine gave. Empty for any other line.
     pub(crate) fn copies_of(&self, at: Origin) -> &[Place] {
-        if at.expansion.is_none() {
-            return &[];
-        }
         let copies = self.copies.get_or_init(|| {
             let mut copies = Copies::default();
             for (index, function) in self.functions().iter().enumerate() {
-                let origins = function.statements.iter().map(|statement| statement.origin);
-                for (statement, at) in origins.enumerate().filter(|(_, at)| at.expansion.is_some())
-                {
-                    copies.entry((at.file, at.line)).or_default().push((index, statement));
+                let routines = &function.statements[function.own_statements().len()..];
+                let copied: HashSet<_> = routines.iter().map(|it| it.origin).collect();
+                if copied.is_empty() && self.lowered.program.expansions.is_empty() {
+                    continue;
+                }
+                for (statement, at) in function.statements.iter().map(|it| it.origin).enumerate() {
+                    if at.expansion.is_some() || copied.contains(&at) {
+                        copies.entry((at.file, at.line)).or_default().push((index, statement));
+                    }
                 }
             }
             copies

@@ -109,6 +109,11 @@ impl Function {
         &self.statements[statement].instruction
     }
 
+    /// The statements without the copies of local routines.
+    pub fn own_statements(&self) -> &[Statement] {
+        &self.statements[..self.statements.partition_point(|it| !it.marks.contains(Marks::COPY))]
+    }
+
     /// A hash of the code that does not change when it merely moves in the file. It leaves out `resources`.
     pub fn fingerprint(&self) -> u64 {
         let code = self.statements.iter().fold(0, |hash, statement| {

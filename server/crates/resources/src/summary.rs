@@ -90,7 +90,8 @@ impl Summary {
             occupancy: Occupancy::of(function, registers),
             pressure,
         };
-        let instructions = function.statements.iter().map(|statement| &*statement.instruction);
+        let instructions =
+            function.own_statements().iter().map(|statement| &*statement.instruction);
         for instruction in instructions.filter(|instruction| !instruction.is_silent()) {
             summary.instructions += 1;
             summary.code_bytes += u64::from(instruction.size());

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use amdgpu_isa::{Class, Kind};
+use amdgpu_isa::{Class, Kind, Role};
 use amdgpu_program::{Function, Instruction, Language, Marks, Origin, Placed, Span, Value};
 
 use super::style::format_like;
@@ -61,12 +61,14 @@ impl Speller<'_> {
         in_assembly.filter_map(|block| {
             let at = block.statements.clone().last()?;
             let branch = function.instruction(at);
-            if !branch.is(Class::BRANCH) || branch.is(Class::INDIRECT_BRANCH) {
+            let is_direct =
+                branch.is(Class::BRANCH | Class::CALL) && !branch.is(Class::INDIRECT_BRANCH);
+            if !is_direct || function.statements[at].marks.contains(Marks::COPY) {
                 return None;
             }
             let operand = branch.operands().iter().find(|operand| operand.immediate().is_some())?;
             let words = i64::from(operand.immediate()? as i16);
-            let target = 2 * blocks[*block.successors.first()?].statements.start;
+            let target = 2 * written_start(function, *block.successors.first()?);
             let backward = words < 0;
             let spans = if backward { target..2 * at + 1 } else { 2 * at + 1..target };
             let number = self.piece(function, at, operand.span);
@@ -79,17 +81,21 @@ impl Speller<'_> {
     fn addresses(&self, function: &Function) -> Vec<Distance> {
         let mut distances = Vec::new();
         let reads = |at: &usize| function.instruction(*at).kind() == Kind::GetPc;
-        for start in (0..function.statements.len()).filter(reads) {
-            let mut is_symbolic = false;
+        for start in (0..function.own_statements().len()).filter(reads) {
+            let (mut is_symbolic, mut is_moved, mut is_jump) = (false, false, false);
+            let address = function.instruction(start).register(Role::Sdst);
             let following = (start + 1..function.statements.len()).take(ADDRESS_ARITHMETIC);
             for at in following.take_while(|at| !reads(at)) {
                 let instruction = function.instruction(at);
                 if instruction.is(Class::BRANCH | Class::CALL | Class::RETURN) {
                     if !is_symbolic && function.statements[at].marks.contains(Marks::RESOLVED) {
                         distances.extend(jumps(function, start, at));
+                        is_jump = true;
                     }
                     break;
                 }
+                is_moved |= instruction.is(Class::SALU)
+                    && instruction.reads().any(|read| address.is_some_and(|it| it.overlaps(read)));
                 let is_symbol =
                     instruction.operands().iter().any(|operand| operand.value == Value::Opaque);
                 if !is_symbol || !instruction.is(Class::SALU) {
@@ -106,6 +112,10 @@ impl Speller<'_> {
                     // A bare label is relative to its own place. The assembler works out a difference itself.
                     distances.push(Distance { spans, number: None });
                 }
+            }
+            if is_moved && !is_symbolic && !is_jump && function.language == Language::Assembly {
+                // A number was added to the address, which may now lie anywhere.
+                distances.push(Distance { spans: 0..Position::MAX, number: None });
             }
         }
         distances
@@ -190,11 +200,18 @@ impl Speller<'_> {
     }
 }
 
+/// A block's first statement, or for a copy of a routine the one that it was copied from.
+fn written_start(function: &Function, block: usize) -> usize {
+    let (start, own) = (function.flow.blocks()[block].statements.start, function.own_statements());
+    let copy = function.statements.get(start).filter(|_| start >= own.len());
+    copy.and_then(|copy| own.iter().position(|it| it.origin == copy.origin)).unwrap_or(start)
+}
+
 /// The code between `s_getpc_b64` and where a jump by a plain number of bytes lands.
 fn jumps(function: &Function, start: usize, jump: usize) -> impl Iterator<Item = Distance> {
     let blocks = function.flow.blocks();
     blocks[function.flow.block_of(jump)].successors.iter().map(move |&target| {
-        let (from, to) = (2 * start + 1, 2 * blocks[target].statements.start);
+        let (from, to) = (2 * start + 1, 2 * written_start(function, target));
         Distance { spans: from.min(to)..from.max(to), number: None }
     })
 }

@@ -9,6 +9,9 @@ use amdgpu_syntax::asm::{Comments, Line};
 use super::print;
 use crate::Lowered;
 
+/// How many lines above inline assembly are searched for its `.loc`.
+const LOCATION_REACH: usize = 256;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Index {
     /// In the order in which the assembler meets them. Of the assignments to a symbol within one
@@ -60,10 +63,9 @@ impl Lowered {
             return Vec::new();
         };
         let statements = self.program.functions.iter().flat_map(|function| {
-            function.statements.iter().map(|statement| (statement, function.target))
+            function.own_statements().iter().map(|statement| (statement, function.target))
         });
         statements
-            .filter(|(statement, _)| !statement.marks.contains(Marks::COPY))
             .filter(|(statement, _)| self.chain(statement.origin).skip(1).any(|at| at == call))
             .map(|(statement, target)| print::instruction(&statement.instruction, target, &[]))
             .collect()
@@ -71,15 +73,23 @@ impl Lowered {
 
     /// For inline assembly in a compiler's output, the `.loc` that names its source line.
     pub fn inline_source(&self, at: Origin) -> Option<Related> {
+        // Only here does a `.loc` name what the user wrote, and not what the compiler made of it.
+        let functions = &self.program.functions;
+        let function =
+            functions[..functions.partition_point(|it| it.origin.line <= at.line)].last()?;
+        let written = function.own_statements();
+        let next = written.partition_point(|it| it.origin.line <= at.line);
+        written[..next]
+            .last()
+            .filter(|it| it.origin.line == at.line && it.marks.contains(Marks::INLINE_ASSEMBLY))?;
         let text = &self.files.get(at.file.0 as usize)?.text;
         let lines = text.get_lines_at(at.line as usize)?.reversed().map(String::from);
         let mut above = lines.zip((0..at.line).rev());
-        let (opening, _) = above.find(|(line, _)| line.contains(";;#ASM"))?;
-        if !opening.contains(";;#ASMSTART") {
-            return None;
-        }
-        let mut function = above.by_ref().take_while(|(line, _)| !line.contains(".type"));
-        let (written, line) = function.find(|(line, _)| starts_with(line, ".loc"))?;
+        let mut near = above
+            .by_ref()
+            .take(LOCATION_REACH)
+            .take_while(|&(_, line)| line > function.origin.line);
+        let (written, line) = near.find(|(line, _)| starts_with(line, ".loc"))?;
         let stripped = Comments::default().strip(&written, |_| ());
         let mut numbers = stripped.code.split_ascii_whitespace().skip(1);
         let (file, source_line) = (numbers.next()?, numbers.next()?);

@@ -17,8 +17,9 @@ use crate::{Files, Lowered, Options};
 pub use directive::directives;
 use expand::Expansion;
 pub use index::{Definition, DefinitionKind, Index};
-pub use rules::{LIMIT, rules};
+pub use rules::{LIMIT, rules, spoils_expansion};
 use target::Hints;
+pub use target::nearest_target;
 
 /// Names that edits left behind are dropped once they outnumber the live ones by this many.
 const SPARE_NAMES: usize = 1 << 16;
@@ -92,7 +93,7 @@ impl Frontend {
             }
         }
         *max_names = (*max_names).min(2 * expansion.caches.names.count() + SPARE_NAMES);
-        let printed = finished.printed.take().unwrap_or_default();
+        let printed = finished.printed.as_mut().map(std::mem::take).unwrap_or_default();
         let lowered = layout::lay_out(expansion, finished, files, cancel)?;
         Ok((Lowered { target_is_fallback: choice.is_fallback, ..lowered }, printed))
     }

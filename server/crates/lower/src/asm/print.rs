@@ -4,7 +4,7 @@ use amdgpu_isa::source_modifiers::{ABS, NEG, SEXT};
 use amdgpu_isa::symbolic::{delay, export, hwreg, sendmsg};
 use amdgpu_isa::waits::{Counter, Packing};
 use amdgpu_isa::{
-    Class, Form, Keyword, Kind, Mnemonic, Modifier, OperandType, Register, Role, Slot, Takes,
+    Bank, Class, Form, Keyword, Kind, Mnemonic, Modifier, OperandType, Register, Role, Slot, Takes,
     Target, Variant, WaveSize, cache_policy,
 };
 use amdgpu_program::{Instruction, Operand, Value};
@@ -22,6 +22,16 @@ pub fn instruction(
     printer
         .form()
         .map_or_else(|| instruction.opcode().name().to_owned(), |form| printer.print(form))
+}
+
+/// A VGPR above 255 is written by its low bits, and `s_set_vgpr_msb` gives the rest.
+fn unbanked(register: Register) -> Register {
+    let is_banked = register.bank() == Bank::Vgpr && register.index() > 255;
+    match Register::new(Bank::Vgpr, register.index() % 256, register.count()) {
+        Some(low) if is_banked && register.is_half() => low.half(register.is_high_half()),
+        Some(low) if is_banked => low,
+        _ => register,
+    }
 }
 
 struct Printer<'a> {
@@ -156,7 +166,7 @@ impl Printer<'_> {
         let text = self.spelling(operand).unwrap_or_else(|| match (operand.value, slot.keyword) {
             // Plain `scc` can also be a cache modifier.
             (Value::Register(Register::SCC), _) => "src_scc".to_owned(),
-            (Value::Register(register), _) => register.to_string(),
+            (Value::Register(register), _) => unbanked(register).to_string(),
             (Value::Immediate(value), Some(keyword)) => self.packed(keyword, value),
             (Value::Immediate(value), None) => self.constant(value, slot),
             _ => "off".to_owned(),

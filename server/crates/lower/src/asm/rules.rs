@@ -1,6 +1,6 @@
 //! The codes for the assembler's own language, and for code that cannot be analysed.
 
-use amdgpu_program::{Example, Rule, Severity};
+use amdgpu_program::{Example, Finding, Rule, Severity};
 
 const fn rule(
     code: &'static str,
@@ -138,6 +138,12 @@ pub static LIMIT: Rule = rule(
      The usual cause is a macro or an include that never stops using itself.",
     [".rept 1000000000\ns_nop 0\n.endr\n", ".rept 1000\ns_nop 0\n.endr\n"],
 );
+
+/// Whether the expanded text may lack something or fail to assemble.
+pub fn spoils_expansion(finding: &Finding) -> bool {
+    finding.severity == Severity::Error
+        || [PREPROCESSOR.code, UNEVALUATED.code].contains(&finding.rule.code)
+}
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let own = [

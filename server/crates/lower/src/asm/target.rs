@@ -36,7 +36,7 @@ impl<'a> Hints<'a> {
     /// From a plain search of the text, which knows nothing of comments or conditions.
     pub fn guess(&self, text: &Rope) -> Option<Target> {
         let named = self.head.split_once(".amdgcn_target").and_then(|it| it.1.split('"').nth(1));
-        let named = named.map(without_triple).and_then(|id| id.parse().ok().or(successor(id)));
+        let named = named.map(without_triple).and_then(|id| nearest_target(id).ok());
         let (target, _) = self.settle(named, None)?;
         let wave64 = memchr::memmem::Finder::new("wavefront_size32 0");
         let is_wave64 = target.wave_size == WaveSize::Wave32
@@ -83,8 +83,10 @@ pub fn without_triple(text: &str) -> &str {
     if id.contains(':') { id } else { id.split('+').next().unwrap_or(id) }
 }
 
-/// The processor that replaced one which LLVM no longer has.
-pub fn successor(id: &str) -> Option<Target> {
-    let features = id.strip_prefix("gfx940").or(id.strip_prefix("gfx941"))?;
-    format!("gfx942{features}").parse().ok()
+/// Reads a target id. For a processor that LLVM no longer has, it is the one that replaced it.
+pub fn nearest_target(id: &str) -> Result<Target, String> {
+    match id.strip_prefix("gfx940").or(id.strip_prefix("gfx941")) {
+        Some(features) => format!("gfx942{features}").parse(),
+        None => id.parse(),
+    }
 }

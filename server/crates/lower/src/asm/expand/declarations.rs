@@ -84,17 +84,13 @@ impl Expander<'_> {
 
     fn declare_target(&mut self, source: &SourceLine, text: &str) {
         let id = target::without_triple(text);
-        let parsed = id.parse::<Target>().map_err(|why| match target::successor(id) {
-            Some(successor) => {
-                let message = format!("LLVM 22 has dropped this processor; checked as {successor}");
-                (Some(successor), message)
-            }
-            None => (None, why),
-        });
-        if let Ok(target) | Err((Some(target), _)) = parsed {
-            self.declare_subject(Subject::Processor(target));
-        }
-        if let Err((_, message)) = parsed {
+        let target = match target::nearest_target(id) {
+            Ok(target) => target,
+            Err(why) => return self.reject(source, &rules::TARGET, why),
+        };
+        self.declare_subject(Subject::Processor(target));
+        if id.parse::<Target>().is_err() {
+            let message = format!("LLVM 22 has dropped this processor; it is taken as {target}");
             self.reject(source, &rules::TARGET, message);
         }
     }

@@ -23,7 +23,7 @@ use stream::Stream;
 
 pub fn lay_out(
     expansion: &mut Expansion,
-    Finished { files, mut symbols, refusal, .. }: Finished,
+    Finished { files, mut symbols, refusal, printed }: Finished,
     reader: &dyn Files,
     cancel: &Cancel,
 ) -> Result<Lowered, Cancelled> {
@@ -32,7 +32,7 @@ pub fn lay_out(
         return Ok(Lowered { target, files, findings: vec![refusal], ..Lowered::default() });
     }
     let (outputs, caches) = expansion.outputs_and_caches();
-    let decoded = words::decode(&outputs, caches, target, reader);
+    let decoded = words::decode(&outputs, caches, target.filter(|_| printed.is_none()), reader);
     let mut stream = Stream::join(&outputs, &caches.names, &decoded);
     cancel.check()?;
     let mut functions = Vec::new();
