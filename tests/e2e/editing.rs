@@ -28,17 +28,25 @@ fn a_quick_fix_clears_its_diagnostic_in_both_encodings() {
     for encoding in ["utf-8", "utf-16"] {
         let mut client = Client::start_in(encoding);
         assert_eq!(client.capabilities["positionEncoding"], encoding);
-        let text = with_wait().replace("  s_waitcnt", "/*é😀*/ s_waitcnt").replace("  v_add", "/*😀*/ v_add");
+        let text = with_wait()
+            .replace("  s_waitcnt", "/*é😀*/ s_waitcnt")
+            .replace("  v_add", "/*😀*/ v_add");
         assert_eq!(client.open(URI, &text), [Value::Null; 0]);
         client.replace(URI, "vmcnt(1)", "vmcnt(2)");
         let [found] = &client.diagnostics(URI)[..] else { panic!() };
         assert_eq!(found["range"], client.range_of(URI, "v_add_f32 v3, v1, v1"));
         let producer = client.range_of(URI, "global_load_dword v1, v0, s[0:1]");
-        assert_eq!(found["relatedInformation"][0]["location"], json!({ "uri": URI, "range": producer }));
+        assert_eq!(
+            found["relatedInformation"][0]["location"],
+            json!({ "uri": URI, "range": producer })
+        );
 
         let actions = client.actions(URI, "v_add", Some(&["quickfix"]));
         assert_eq!(titles(&actions), ["Change s_waitcnt vmcnt(2) to s_waitcnt vmcnt(1)"]);
-        assert_eq!((&actions[0]["isPreferred"], &actions[0]["diagnostics"][0]), (&json!(true), found));
+        assert_eq!(
+            (&actions[0]["isPreferred"], &actions[0]["diagnostics"][0]),
+            (&json!(true), found)
+        );
         client.apply(&actions[0]["edit"]);
         assert_eq!((client.diagnostics(URI), client.text(URI)), (vec![], text));
     }
@@ -47,7 +55,9 @@ fn a_quick_fix_clears_its_diagnostic_in_both_encodings() {
 #[test]
 fn fixes_are_titled_by_what_they_do() {
     let mut client = Client::start();
-    let hazard = |nop| format!("{TARGET}v_readfirstlane_b32 s0, v0\n{nop}global_load_dword v1, v0, s[0:1]\n");
+    let hazard = |nop| {
+        format!("{TARGET}v_readfirstlane_b32 s0, v0\n{nop}global_load_dword v1, v0, s[0:1]\n")
+    };
     let mir = "# amdgpu-analyzer: target=gfx900:xnack-\n---\nname: f\nbody: |\n  bb.0:\n    S_WAITCNT 0\n\
         \x20   $vgpr1 = GLOBAL_LOAD_DWORD $vgpr2_vgpr3, 0, 0, implicit $exec\n\
         \x20   $vgpr0 = V_MOV_B32_e32 $vgpr1, implicit $exec\n...\n";
@@ -69,13 +79,18 @@ fn fix_all_comes_at_once_on_save_and_on_demand_from_the_menu() {
     let fixed = text.replace("v_mov", "s_waitcnt lgkmcnt(0)\nv_mov");
     let mut client = Client::start();
     client.open(URI, &text);
-    let [on_save] = &client.actions(URI, "s_endpgm", Some(&["source.fixAll"]))[..] else { panic!() };
+    let [on_save] = &client.actions(URI, "s_endpgm", Some(&["source.fixAll"]))[..] else {
+        panic!()
+    };
     client.apply(&on_save["edit"]);
     assert_eq!(client.text(URI), fixed);
 
     client.open(URI, &text);
     let menu = client.actions(URI, "v_mov", None);
-    let every = menu.iter().find(|action| action["title"].as_str().unwrap().starts_with("Fix every wait/")).unwrap();
+    let every = menu
+        .iter()
+        .find(|action| action["title"].as_str().unwrap().starts_with("Fix every wait/"))
+        .unwrap();
     assert_eq!(every["edit"], Value::Null);
     let resolved = client.request("codeAction/resolve", every.clone());
     client.apply(&resolved["edit"]);
@@ -92,7 +107,9 @@ fn a_plain_client_gets_only_what_it_supports() {
     assert!(client.inbox.is_empty());
 
     let literals = json!({ "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } });
-    let mut client = Client::start_with(json!({ "capabilities": { "textDocument": { "codeAction": literals } } }));
+    let mut client = Client::start_with(
+        json!({ "capabilities": { "textDocument": { "codeAction": literals } } }),
+    );
     client.open(URI, &missing_wait());
     let [action] = &client.actions(URI, "v_add", None)[..] else { panic!() };
     assert!(action["edit"]["changes"][URI].is_array() && action.get("isPreferred").is_none());
@@ -103,11 +120,19 @@ fn a_burst_of_edits_applies_in_order_and_is_answered_at_its_end() {
     let mut client = Client::start();
     client.open(URI, &(with_wait() + &"s_nop 0\n".repeat(5000)));
     let at = |character| json!({ "line": 3, "character": character });
-    for (column, letter) in ["; "].into_iter().chain(["x"; 100]).scan(0, |end, text| Some((std::mem::replace(end, *end + text.len()), text))) {
-        client.edit(URI, &[json!({ "range": { "start": at(column), "end": at(column) }, "newText": letter })]);
+    for (column, letter) in ["; "]
+        .into_iter()
+        .chain(["x"; 100])
+        .scan(0, |end, text| Some((std::mem::replace(end, *end + text.len()), text)))
+    {
+        client.edit(
+            URI,
+            &[json!({ "range": { "start": at(column), "end": at(column) }, "newText": letter })],
+        );
     }
     assert_eq!(problems(client.diagnostics(URI)), [format!("5 {WAIT}")]);
-    let versions: Vec<_> = client.inbox.iter().filter_map(|message| message["params"]["version"].as_i64()).collect();
+    let versions: Vec<_> =
+        client.inbox.iter().filter_map(|message| message["params"]["version"].as_i64()).collect();
     assert!(versions.len() < 100 && versions.is_sorted(), "{versions:?}");
 }
 
@@ -122,18 +147,25 @@ fn a_cancelled_request_is_answered_and_too_many_problems_are_counted() {
     client.notify("$/cancelRequest", json!({ "id": id }));
     assert_eq!(client.response(id)["error"]["code"], -32800);
     let shown = client.diagnostics(URI);
-    assert!(shown.len() == 1001 && shown[1000]["message"].as_str().unwrap().starts_with("500 more"));
+    assert!(
+        shown.len() == 1001 && shown[1000]["message"].as_str().unwrap().starts_with("500 more")
+    );
 }
 
 #[test]
 fn settings_arrive_at_the_start_by_notification_or_on_request() {
-    let options = json!({ "defaultTarget": "gfx942:xnack-", "defsym": [], "strict": null, "waveSize": 16 });
-    let mut client = Client::start_with(json!({ "capabilities": {}, "initializationOptions": options }));
+    let options =
+        json!({ "defaultTarget": "gfx942:xnack-", "defsym": [], "strict": null, "waveSize": 16 });
+    let mut client =
+        Client::start_with(json!({ "capabilities": {}, "initializationOptions": options }));
     assert_eq!(problems(client.open(URI, MISSING_WAIT)), [format!("3 {WAIT}")]);
     let complaint = client.wait_for(|message| message["method"] == "window/showMessage");
     assert!(complaint["params"]["message"].as_str().unwrap().contains("waveSize"));
     let section = json!({ "defaultTarget": "gfx942:xnack-", "ignore": ["wait"] });
-    client.notify("workspace/didChangeConfiguration", json!({ "settings": { "amdgpu-analyzer": section } }));
+    client.notify(
+        "workspace/didChangeConfiguration",
+        json!({ "settings": { "amdgpu-analyzer": section } }),
+    );
     assert_eq!(problems_after(&mut client, URI, 1), [""; 0]);
 
     let mut capabilities = full_capabilities();
@@ -154,7 +186,10 @@ fn watched_files_bring_new_settings_and_includes() {
     assert_eq!(problems(client.open(&uri, &format!("{TARGET}.include \"body.inc\"\n"))).len(), 1);
     let write = |client: &mut Client, name, text: &str| {
         folder.write(name, text);
-        client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [{ "uri": folder.uri(name), "type": 1 }] }));
+        client.notify(
+            "workspace/didChangeWatchedFiles",
+            json!({ "changes": [{ "uri": folder.uri(name), "type": 1 }] }),
+        );
     };
     write(&mut client, "body.inc", "s_endpgm\n");
     assert_eq!(problems_after(&mut client, &uri, 1), [""; 0]);
@@ -166,12 +201,18 @@ fn watched_files_bring_new_settings_and_includes() {
 
 #[test]
 fn an_include_is_read_through_its_includer_which_sees_unsaved_edits() {
-    let (includer, body) = (format!("{TARGET}.set DATA, 1\n.include \"body.inc\"\n"), MISSING_WAIT.replace("v1, v1", "v[DATA], v1"));
+    let (includer, body) = (
+        format!("{TARGET}.set DATA, 1\n.include \"body.inc\"\n"),
+        MISSING_WAIT.replace("v1, v1", "v[DATA], v1"),
+    );
     let folder = Folder::new(&[("k.s", &includer), ("body.inc", &body)]);
     let (mut client, outer, inner) = (Client::start(), folder.uri("k.s"), folder.uri("body.inc"));
     assert_eq!(problems(client.open(&inner, &body)), [format!("3 {WAIT}")]);
     let [found] = &client.open(&outer, &includer)[..] else { panic!() };
-    assert!(found["range"]["start"]["line"] == 2 && found["message"].as_str().unwrap().starts_with("body.inc:3: "));
+    assert!(
+        found["range"]["start"]["line"] == 2
+            && found["message"].as_str().unwrap().starts_with("body.inc:3: ")
+    );
 
     let actions = client.actions(&inner, "v_add", Some(&["source.fixAll"]));
     client.apply(&actions[0]["edit"]);

@@ -10,7 +10,8 @@ fn a_byte_order_mark_and_bytes_that_are_not_utf8_survive() {
     let dress = |text: String| {
         let text = text.replace('\n', "\r\n");
         let (head, tail) = text.split_once("v3, v1, v1").unwrap();
-        [b"\xef\xbb\xbf", head.as_bytes(), b"v3, v1, v1 ; caf\xe9 \xff\xc3\xa9", tail.as_bytes()].concat()
+        [b"\xef\xbb\xbf", head.as_bytes(), b"v3, v1, v1 ; caf\xe9 \xff\xc3\xa9", tail.as_bytes()]
+            .concat()
     };
     let folder = Folder::new(&[]);
     folder.write("k.s", dress(missing_wait()));
@@ -32,10 +33,15 @@ fn a_read_only_file_is_left_whole() {
 #[test]
 fn utf16_and_huge_files_are_refused() {
     let folder = Folder::new(&[]);
-    folder.write("wide.s", missing_wait().encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    folder.write(
+        "wide.s",
+        missing_wait().encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
     fs::File::create(folder.path("huge.s")).unwrap().set_len(1 << 30).unwrap();
     let output = folder.run("check wide.s huge.s");
-    assert!(output.status == 2 && output.stderr.contains("UTF-16") && output.stderr.contains("256 MiB"));
+    assert!(
+        output.status == 2 && output.stderr.contains("UTF-16") && output.stderr.contains("256 MiB")
+    );
 }
 
 #[cfg(unix)]
@@ -55,7 +61,10 @@ mod unix {
         assert_eq!(folder.run("check link.s --fix").status, 0);
         assert_eq!(folder.read("real.s"), with_wait());
         assert!(folder.path("link.s").is_symlink());
-        assert_eq!(fs::metadata(folder.path("real.s")).unwrap().permissions().mode() & 0o777, 0o751);
+        assert_eq!(
+            fs::metadata(folder.path("real.s")).unwrap().permissions().mode() & 0o777,
+            0o751
+        );
     }
 
     #[test]
@@ -73,7 +82,11 @@ mod unix {
         for (on_signal, status, files) in [("trap '' XFSZ", Some(2), 1), ("ulimit -c 0", None, 2)] {
             let folder = Folder::new(&[("k.s", &text)]);
             let script = format!("{on_signal}; ulimit -f 2; exec \"$0\" check --fix \"$1\"");
-            let output = Command::new("sh").args(["-c", &script, PROGRAM]).arg(folder.path("k.s")).output().unwrap();
+            let output = Command::new("sh")
+                .args(["-c", &script, PROGRAM])
+                .arg(folder.path("k.s"))
+                .output()
+                .unwrap();
             assert_eq!((output.status.code(), folder.read("k.s")), (status, text.clone()));
             assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), files);
         }
@@ -81,10 +94,16 @@ mod unix {
 
     #[test]
     fn devices_and_pipes_are_refused() {
-        let folder = Folder::new(&[("k.s", &format!("{TARGET}.include \"pipe.s\"\n.include \"/dev/zero\"\n"))]);
+        let folder = Folder::new(&[(
+            "k.s",
+            &format!("{TARGET}.include \"pipe.s\"\n.include \"/dev/zero\"\n"),
+        )]);
         assert!(Command::new("mkfifo").arg(folder.path("pipe.s")).status().unwrap().success());
         let output = folder.run("check pipe.s /dev/zero");
         assert_eq!((output.status, output.stderr.matches("not a regular file").count()), (2, 2));
-        assert_eq!(folder.run("check k.s --format json").stdout.matches("not a regular file").count(), 2);
+        assert_eq!(
+            folder.run("check k.s --format json").stdout.matches("not a regular file").count(),
+            2
+        );
     }
 }

@@ -2,5 +2,13 @@
 
 use amdgpu_test_client as client;
 
+mod command_line;
+mod editing;
+mod files;
+mod fixes;
 mod folder;
+mod kernels;
 mod protocol;
+mod rules;
+mod settings;
+mod soak;

@@ -8,10 +8,13 @@ use crate::kernels::{MISSING_WAIT, TARGET, WAIT, missing_wait};
 const TOML: &str = "amdgpu-analyzer.toml";
 
 /// It draws an error that names the generation that it was read for.
-const PROBE: &str = ".if .amdgcn.gfx_generation_number == 9\n.error \"gfx9\"\n.else\n.error \"later\"\n.endif\n";
+const PROBE: &str =
+    ".if .amdgcn.gfx_generation_number == 9\n.error \"gfx9\"\n.else\n.error \"later\"\n.endif\n";
 
 fn is_gfx9(files: &[(&str, &str)], arguments: &str) -> bool {
-    let found = Folder::new(files).run(&format!("check --format json --select syntax {arguments}")).findings();
+    let found = Folder::new(files)
+        .run(&format!("check --format json --select syntax {arguments}"))
+        .findings();
     assert_eq!(found.len(), 1, "{found:?}");
     found[0]["message"].as_str().unwrap().contains("gfx9")
 }
@@ -47,7 +50,10 @@ fn the_nearest_file_gives_settings_by_glob() {
     let folder = Folder::new(&[(TOML, toml), ("lib/empty.inc", "")]);
     names.iter().for_each(|name| folder.write(name, &source));
     let found = folder.run("check src --format json").findings();
-    assert_eq!(json!(found.iter().map(|found| &found["severity"]).collect::<Vec<_>>()), json!(["error", "warning", "warning"]));
+    assert_eq!(
+        json!(found.iter().map(|found| &found["severity"]).collect::<Vec<_>>()),
+        json!(["error", "warning", "warning"])
+    );
     assert_eq!(folder.check("src/old/d.asm --select wait").len(), 1);
 }
 
@@ -71,7 +77,8 @@ fn a_wrong_setting_stops_the_check_and_is_named() {
 
 #[test]
 fn the_schema_lists_exactly_the_settings() {
-    let schema: Value = serde_json::from_str(include_str!("../../schemas/amdgpu-analyzer.schema.json")).unwrap();
+    let schema: Value =
+        serde_json::from_str(include_str!("../../schemas/amdgpu-analyzer.schema.json")).unwrap();
     let read = |settings| serde_json::from_value::<amdgpu_check::Settings>(settings);
     let refusal = read(json!({ "?": 0 })).unwrap_err().to_string();
     let mut known: Vec<_> = refusal.split('`').skip(3).step_by(2).collect();
@@ -88,15 +95,27 @@ fn the_schema_lists_exactly_the_settings() {
 #[test]
 fn comments_silence_a_line_or_a_region() {
     let check = |text: String| Folder::new(&[("k.s", &text)]).check("k.s");
-    let around = |before: &str, after: &str| missing_wait().replace("  v_add_f32 v3, v1, v1", &format!("{before}  v_add_f32 v3, v1, v1{after}"));
+    let around = |before: &str, after: &str| {
+        missing_wait()
+            .replace("  v_add_f32 v3, v1, v1", &format!("{before}  v_add_f32 v3, v1, v1{after}"))
+    };
     assert_eq!(check(around("", " ; amdgpu-analyzer: ignore wait -- the data is unused")), [""; 0]);
     assert_eq!(check(around("// amdgpu-analyzer: ignore wait\n", "")), [""; 0]);
     assert_eq!(check(around("/* amdgpu-analyzer: disable wait */\n\n", "")), [""; 0]);
 
     let closed = "; amdgpu-analyzer: disable wait\n; amdgpu-analyzer: enable wait\n";
-    assert_eq!(check(around(closed, "")), ["k.s:4 coverage/unused-silencer".into(), format!("k.s:6 {WAIT}")]);
-    assert_eq!(check(around("", " ; amdgpu-analyzer: ignore wait, hazard")), ["k.s:4 coverage/unused-silencer"]);
-    assert_eq!(check(around("", " ; amdgpu-analyzer: ignore wiat")), [format!("k.s:4 {WAIT}"), "k.s:4 coverage/bad-comment".into()]);
+    assert_eq!(
+        check(around(closed, "")),
+        ["k.s:4 coverage/unused-silencer".into(), format!("k.s:6 {WAIT}")]
+    );
+    assert_eq!(
+        check(around("", " ; amdgpu-analyzer: ignore wait, hazard")),
+        ["k.s:4 coverage/unused-silencer"]
+    );
+    assert_eq!(
+        check(around("", " ; amdgpu-analyzer: ignore wiat")),
+        [format!("k.s:4 {WAIT}"), "k.s:4 coverage/bad-comment".into()]
+    );
 }
 
 #[test]

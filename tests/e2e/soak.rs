@@ -38,11 +38,16 @@ const MIR: &[&str] = &[
     "    S_ENDPGM 0\n...\n---\nname: f#\nbody: |\n  bb.0:",
 ];
 
-const KEYSTROKES: &[&str] = &["", " ", "\n", "\r\n", "1", ",", ";", "/*", "*/", ":", "é", "\"", "[", "{"];
+const KEYSTROKES: &[&str] =
+    &["", " ", "\n", "\r\n", "1", ",", ";", "/*", "*/", ":", "é", "\"", "[", "{"];
 
 fn line(uri: &str, random: &mut Rng) -> String {
     let pattern = random.choice(if uri.ends_with(".mir") { MIR } else { ASSEMBLY }).unwrap();
-    pattern.chars().map(|c| if c == '#' { random.char('0'..='5') } else { c }).chain(['\n']).collect()
+    pattern
+        .chars()
+        .map(|c| if c == '#' { random.char('0'..='5') } else { c })
+        .chain(['\n'])
+        .collect()
 }
 
 fn document(uri: &str, lines: usize, random: &mut Rng) -> String {
@@ -61,7 +66,11 @@ fn edit(uri: &str, text: &str, lines: usize, random: &mut Rng) -> Value {
     let (start, end, new) = if random.u8(..4) == 0 {
         let ascii = texts[row].bytes().take_while(u8::is_ascii).count();
         let column = random.usize(..=ascii);
-        (at(row, column), at(row, ascii.min(column + random.usize(..2))), random.choice(KEYSTROKES).unwrap().to_string())
+        (
+            at(row, column),
+            at(row, ascii.min(column + random.usize(..2))),
+            random.choice(KEYSTROKES).unwrap().to_string(),
+        )
     } else if texts.len() > lines {
         (at(row, 0), at((row + random.usize(1..4)).min(texts.len() - 1), 0), String::new())
     } else {
@@ -76,7 +85,13 @@ fn without_hints(mut diagnostics: Vec<Value>) -> Vec<Value> {
 }
 
 /// `after_round` is called after each round, in which every document gets `edits` edits.
-fn soak(documents: usize, lines: usize, rounds: usize, edits: usize, mut after_round: impl FnMut(&Client)) {
+fn soak(
+    documents: usize,
+    lines: usize,
+    rounds: usize,
+    edits: usize,
+    mut after_round: impl FnMut(&Client),
+) {
     let mut random = Rng::with_seed(std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap()));
     let (mut client, mut fresh) = (Client::start(), Client::start());
     let name = |index| format!("untitled:{index}.{}", if index % 3 == 0 { "mir" } else { "s" });
@@ -93,7 +108,10 @@ fn soak(documents: usize, lines: usize, rounds: usize, edits: usize, mut after_r
                 }
             }
             let (text, found) = (client.text(uri), without_hints(client.diagnostics(uri)));
-            assert!(found.iter().all(|found| found["code"] != "coverage/not-checked"), "{found:?}\n{text}");
+            assert!(
+                found.iter().all(|found| found["code"] != "coverage/not-checked"),
+                "{found:?}\n{text}"
+            );
             assert_eq!(found, without_hints(fresh.open(uri, &text)), "\n{text}");
             client.inbox.clear();
             fresh.inbox.clear();

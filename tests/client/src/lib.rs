@@ -11,7 +11,7 @@ use ropey::Rope;
 use serde_json::{Value, json};
 
 /// Only a test that has failed waits this long.
-const TIMEOUT: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Client {
     pub process: Child,

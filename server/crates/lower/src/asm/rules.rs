@@ -126,7 +126,7 @@ pub(super) static TARGET: Rule = Rule {
     source: "LLVM 22, `GCNProcessors.td`",
     example: Example {
         options: "",
-        bad: ".amdgcn_target \"amdgcn-amd-amdhsa--gfx941\"\ns_endpgm\n",
+        bad: ".amdgcn_target \"amdgcn-amd-amdhsa--gfx999\"\ns_endpgm\n",
         good: ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\ns_endpgm\n",
     },
 };
