@@ -129,6 +129,7 @@ impl OperandInfo {
 }
 
 impl Role {
+    pub const SOURCES: [Self; 3] = [Self::Src0, Self::Src1, Self::Src2];
     /// `vaddr`, or one of an image instruction's `vaddr0` and on.
     pub fn is_address(self) -> bool {
         self.name().starts_with("vaddr")

@@ -153,6 +153,14 @@ pub enum Packing {
 const VMCNT_HIGH_SHIFT: u32 = 14;
 
 impl Packing {
+    /// A counter's name in assembly, without `depctr_`. `s_waitcnt` keeps its old names on gfx12.
+    pub fn spelling(self, counter: Counter, target: Target) -> &'static str {
+        match (self, counter) {
+            (Self::Waitcnt, Counter::Load) => "vmcnt",
+            (Self::Waitcnt, Counter::Ds) => "lgkmcnt",
+            _ => counter.name(target),
+        }
+    }
     /// Each counter that the target has in this immediate, with its lowest bit.
     fn fields(self, target: Target) -> impl Iterator<Item = (Counter, u32)> {
         use Counter::*;

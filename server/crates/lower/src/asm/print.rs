@@ -2,7 +2,7 @@
 
 use amdgpu_isa::source_modifiers::{ABS, NEG, SEXT};
 use amdgpu_isa::symbolic::{delay, export, hwreg, sendmsg};
-use amdgpu_isa::waits::{Counter, Packing};
+use amdgpu_isa::waits::Packing;
 use amdgpu_isa::{
     Bank, Class, Form, Keyword, Kind, Mnemonic, Modifier, OperandType, Register, Role, Slot, Takes,
     Target, Variant, WaveSize, cache_policy,
@@ -175,7 +175,7 @@ impl Printer<'_> {
             operand.role.modifiers().filter(|_| slot.takes.intersects(Takes::NEG | Takes::SEXT));
         let mut modifiers = role.and_then(|role| self.instruction.immediate(role)).unwrap_or(0);
         // In a packed instruction these bits come from `neg_lo` and `neg_hi`.
-        let source = [Role::Src0, Role::Src1, Role::Src2].iter().position(|&it| it == operand.role);
+        let source = Role::SOURCES.iter().position(|&it| it == operand.role);
         for (list, bit) in [(Role::NegLo, NEG), (Role::NegHi, ABS)] {
             let listed =
                 self.instruction.immediate(list).zip(source).map_or(0, |(all, at)| all >> at & 1);
@@ -222,11 +222,7 @@ impl Printer<'_> {
     fn packed(&self, keyword: Keyword, value: i64) -> String {
         let target = self.target;
         let counts = |packing: Packing, prefix: &str| {
-            let name = |counter: Counter| match counter {
-                Counter::Load => "vmcnt",
-                Counter::Ds => "lgkmcnt",
-                _ => counter.name(target),
-            };
+            let name = |counter| packing.spelling(counter, target);
             let counts = packing.decode(value, target).iter();
             let counts =
                 counts.map(|(counter, count)| format!("{prefix}{}({count})", name(counter)));

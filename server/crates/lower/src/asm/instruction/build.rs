@@ -13,7 +13,6 @@ use super::select::Choice;
 
 const WHOLE_DWORD: i64 = 6;
 const PRESERVE_UNUSED: i64 = 2;
-const SOURCES: [Role; 3] = [Role::Src0, Role::Src1, Role::Src2];
 
 /// The value of a modifier that is left out.
 pub(in crate::asm) fn unwritten_value(role: Role) -> i64 {
@@ -149,7 +148,7 @@ fn select_halves(statement: &Statement, opcode: Opcode, operands: &mut [Operand]
         _ => op_sel >> bit & 1 == 1,
     };
     let mut count = 0;
-    for (index, role) in SOURCES.into_iter().enumerate() {
+    for (index, role) in Role::SOURCES.into_iter().enumerate() {
         let Some(position) = opcode.position(role) else { continue };
         let high = OP_SEL * i64::from(is_high(&operands[position], index));
         let listed = [(op_sel_hi, OP_SEL_HI), (neg_lo, NEG), (neg_hi, NEG_HI)];

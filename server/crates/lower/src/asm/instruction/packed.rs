@@ -1,7 +1,7 @@
 //! Reads operands that pack named fields into one immediate, such as `vmcnt(0) lgkmcnt(0)`.
 
 use amdgpu_isa::symbolic::{self, delay, export, hwreg, sendmsg};
-use amdgpu_isa::waits::{Counter, Packing, Waits};
+use amdgpu_isa::waits::{Packing, Waits};
 use amdgpu_isa::{Keyword, alternatives};
 use amdgpu_program::Span;
 use amdgpu_syntax::asm::{BinaryOp, Expr, ExprKind};
@@ -106,12 +106,7 @@ impl Reader<'_> {
         let mut fields = Fields::new();
         exprs.iter().try_for_each(|expr| collect(expr, BinaryOp::And, &mut fields))?;
         let prefix = if packing == Packing::Depctr { "depctr_" } else { "" };
-        // `s_waitcnt` keeps its old names on gfx12.
-        let spelling = |counter| match counter {
-            Counter::Load => "vmcnt",
-            Counter::Ds => "lgkmcnt",
-            _ => counter.name(target),
-        };
+        let spelling = |counter| packing.spelling(counter, target);
         let mut waits = Waits::default();
         for Field { name, argument, span } in fields {
             let saturating = name.strip_suffix("_sat").filter(|_| packing == Packing::Waitcnt);

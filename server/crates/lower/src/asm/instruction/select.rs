@@ -2,7 +2,7 @@
 
 use amdgpu_isa::source_modifiers::SEXT;
 use amdgpu_isa::{
-    Bank, Class, Form, Generation, Keyword, Register, Role, Slot, Takes, cache_policy,
+    Bank, Class, Form, Generation, Keyword, Register, Role, Slot, Takes, Variant, cache_policy,
 };
 use smallvec::SmallVec;
 
@@ -51,14 +51,20 @@ pub(super) fn takes_modifiers(slot: &Slot, argument: &Argument) -> bool {
     }
 }
 
-/// `-` and `|x|` are worked into a constant, at a position where another form has bits for them.
-fn can_fold(statement: &Statement, form: &Form, slot: &Slot, argument: &Argument) -> bool {
+/// The assembler reads `-` and `|x|` at any position where some form has bits for them.
+/// It then works them into a constant, or lets SDWA take them whatever its type.
+fn negates_elsewhere(statement: &Statement, form: &Form, slot: &Slot, argument: &Argument) -> bool {
     let position = form.slots().iter().position(|it| std::ptr::eq(it, slot));
     let mut others = statement.mnemonic.forms.iter().filter_map(|it| it.slots().get(position?));
-    argument.modifiers != SEXT
-        && !slot.takes.contains(Takes::SEXT)
-        && (others.any(|other| other.takes.contains(Takes::NEG))
-            || statement.second.is_some() && statement.target.generation() == Generation::Gfx125)
+    let has_place = match argument.value {
+        Written::Register(_) => form.variant == Variant::Sdwa,
+        _ => form.variant == Variant::Sdwa || !slot.takes.contains(Takes::SEXT),
+    };
+    let is_long_pair =
+        statement.second.is_some() && statement.target.generation() == Generation::Gfx125;
+    has_place
+        && argument.modifiers != SEXT
+        && (is_long_pair || others.any(|other| other.takes.contains(Takes::NEG)))
 }
 
 pub(super) fn takes(statement: &Statement, form: &Form, slot: &Slot, argument: &Argument) -> bool {
@@ -73,10 +79,11 @@ pub(super) fn takes(statement: &Statement, form: &Form, slot: &Slot, argument: &
         (Written::Register(register), None) => {
             slot.takes_shape(register)
                 && takes_number(slot, register)
-                && takes_modifiers(slot, argument)
+                && (takes_modifiers(slot, argument)
+                    || negates_elsewhere(statement, form, slot, argument))
         }
         (Written::Integer(_) | Written::Float(_), None) => {
-            (takes_modifiers(slot, argument) || can_fold(statement, form, slot, argument))
+            (takes_modifiers(slot, argument) || negates_elsewhere(statement, form, slot, argument))
                 && slot.takes.intersects(Takes::INLINE | Takes::LITERAL)
                 && constant::fit(argument, form, slot, statement.target).is_some()
         }

@@ -7,8 +7,6 @@ use super::super::rules::OPERAND;
 
 use super::{Checked, Subject};
 
-const SOURCES: [Role; 3] = [Role::Src0, Role::Src1, Role::Src2];
-
 /// The operations that swap their sources, so that the first is not read first.
 const REVERSED: [&str; 5] = ["subrev", "subbrev", "lshlrev", "lshrrev", "ashrrev"];
 
@@ -125,7 +123,7 @@ fn negations(subject: &Subject) -> Checked {
     }
     let opcode = subject.instruction.opcode();
     for keyword in [Keyword::NegLo, Keyword::NegHi] {
-        for (bit, role) in SOURCES.into_iter().enumerate() {
+        for (bit, role) in Role::SOURCES.into_iter().enumerate() {
             let can_negate = role.modifiers().and_then(|role| opcode.position(role)).is_some();
             if !can_negate && subject.value(keyword) >> bit & 1 == 1 {
                 return subject.reject_modifier(keyword, format!("source {bit} cannot be negated"));
@@ -143,7 +141,7 @@ fn packed_scalars(subject: &Subject) -> Checked {
         return Ok(());
     }
     let high = subject.statement.modifier(Keyword::OpSelHi).map_or(-1, |(bits, _)| bits);
-    for (bit, role) in SOURCES.into_iter().enumerate() {
+    for (bit, role) in Role::SOURCES.into_iter().enumerate() {
         let is_scalar = subject.register(role).is_some_and(|register| !register.is_vector());
         if is_scalar && (subject.value(Keyword::OpSel) | high) >> bit & 1 == 1 {
             return subject
@@ -156,7 +154,7 @@ fn packed_scalars(subject: &Subject) -> Checked {
 fn dpp(subject: &Subject) -> Checked {
     let target = subject.target;
     let is_double = subject.instruction.opcode().operands().iter().any(|info| {
-        let is_data = info.role == Role::Vdst || SOURCES.contains(&info.role);
+        let is_data = info.role == Role::Vdst || Role::SOURCES.contains(&info.role);
         is_data && info.banks == Banks::VGPR && info.bits == 64
     }) || subject.is(Class::DOUBLE_UNIT_32)
         && target.generation() == Generation::Gfx125;
