@@ -1,19 +1,17 @@
 //! What is known of each line of the document, kept from one text to the next.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use amdgpu_isa::Target;
 use amdgpu_program::{Cancel, Cancelled, Origin, Span};
-use amdgpu_syntax::mir::Tokens;
-use amdgpu_syntax::{LineCache, LineId};
+use amdgpu_syntax::mir::Parser;
 use foldhash::HashMap;
 use rayon::prelude::*;
 use ropey::Rope;
 
 use super::fact::{self, Fact, Shape};
 use super::meaning::Meaning;
-use crate::text::{Change, changed_lines};
+use crate::text::{Change, changed_lines, copy_lines, split_lines};
 
 /// How many lines are parsed between two looks at the cancel flag.
 const BATCH: usize = 16384;
@@ -60,8 +58,8 @@ fn without_indentation(text: &str) -> &str {
 pub struct Lines {
     text: Option<Rope>,
     lines: Vec<Line>,
-    syntax: LineCache<Tokens>,
-    meanings: HashMap<(LineId, Target), Arc<Meaning>>,
+    syntax: Parser,
+    meanings: HashMap<Target, HashMap<Box<str>, Arc<Meaning>>>,
 }
 
 impl Lines {
@@ -75,8 +73,14 @@ impl Lines {
             None => Some(Change { old: 0..0, new: 0..text.len_lines() }),
         };
         let Some(Change { old, new }) = change else { return };
-        let lines = text.lines_at(new.start).take(new.len());
-        let lines: Vec<_> = lines.map(|line| Line::new(&Cow::from(line))).collect();
+        let mut lines = Vec::with_capacity(new.len());
+        for start in new.clone().step_by(BATCH) {
+            lines.extend(
+                split_lines(&copy_lines(text, start..new.end.min(start + BATCH))).map(Line::new),
+            );
+        }
+        // The text's last line has no end, and may be empty.
+        lines.resize_with(new.len(), || Line::new(""));
         self.lines.splice(old, lines);
     }
 
@@ -87,33 +91,43 @@ impl Lines {
         wanted: &[(usize, Target)],
         cancel: &Cancel,
     ) -> Result<(), Cancelled> {
-        for batch in wanted.chunks(BATCH) {
+        // What no line uses any more is kept for a while, since an undo may bring it back.
+        for known in self.meanings.values_mut().filter(|known| known.len() > 2 * self.lines.len()) {
+            known.retain(|_, meaning| Arc::strong_count(meaning) > 1);
+        }
+        for batch in wanted.chunk_by(|a, b| a.1 == b.1).flat_map(|lines| lines.chunks(BATCH)) {
             cancel.check()?;
-            if self.syntax.forget_if_full() {
-                self.meanings.clear();
-            }
-            let mut texts: Vec<Cow<'_, str>> = Vec::with_capacity(batch.len());
-            for run in batch.chunk_by(|a, b| a.0 + 1 == b.0) {
-                texts.extend(text.lines_at(run[0].0).take(run.len()).map(Cow::from));
-            }
-            let texts: Vec<&str> =
-                texts.iter().map(|line| without_indentation(line).trim_end()).collect();
-            let ids = self.syntax.parse(&texts);
-            let keys = || ids.iter().zip(batch).map(|(&id, &(_, target))| (id, target));
-            let new = keys().zip(texts).filter(|(key, _)| !self.meanings.contains_key(key));
-            let new: Vec<_> = new.collect::<HashMap<_, _>>().into_iter().collect();
-            let lower = |&((id, target), text): &((LineId, Target), &str)| {
-                ((id, target), Arc::new(Meaning::new(self.syntax[id].iter(text), target)))
-            };
-            let new: Vec<_> = match new.len() {
-                ..PARALLEL_LINES => new.iter().map(lower).collect(),
-                _ => new.par_iter().map(lower).collect(),
-            };
-            self.meanings.extend(new);
-            for (key, &(number, _)) in keys().zip(batch) {
-                self.lines[number].meaning = self.meanings.get(&key).cloned();
-            }
+            let runs = batch.chunk_by(|a, b| a.0 + 1 == b.0);
+            let runs: Vec<_> =
+                runs.map(|run| copy_lines(text, run[0].0..run[0].0 + run.len())).collect();
+            let texts = runs.iter().flat_map(|run| split_lines(run));
+            let texts = texts.map(|line| without_indentation(line).trim_end());
+            self.lower_batch(batch.iter().map(|&(number, _)| number).zip(texts), batch[0].1);
         }
         Ok(())
+    }
+
+    fn lower_batch<'a>(&mut self, lines: impl Iterator<Item = (usize, &'a str)>, target: Target) {
+        let known = self.meanings.entry(target).or_default();
+        let (mut new, mut positions, mut waiting) = (Vec::new(), HashMap::default(), Vec::new());
+        for (number, text) in lines {
+            self.lines[number].meaning = known.get(text).cloned();
+            if self.lines[number].meaning.is_none() {
+                let position = *positions.entry(text).or_insert(new.len());
+                new.extend((position == new.len()).then_some(text));
+                waiting.push((number, position));
+            }
+        }
+        let tokens = self.syntax.parse(&new);
+        let lower =
+            |position: usize| Arc::new(Meaning::new(tokens[position].iter(new[position]), target));
+        let meanings: Vec<_> = match new.len() {
+            ..PARALLEL_LINES => (0..new.len()).map(lower).collect(),
+            _ => (0..new.len()).into_par_iter().map(lower).collect(),
+        };
+        for (number, position) in waiting {
+            self.lines[number].meaning = Some(meanings[position].clone());
+        }
+        known.extend(new.into_iter().map(Box::from).zip(meanings));
     }
 }

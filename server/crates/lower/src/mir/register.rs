@@ -93,11 +93,22 @@ fn split_half(name: &str) -> Option<(&str, bool)> {
 
 /// The first number and the count of `vgpr2_vgpr3`.
 fn consecutive(name: &str, prefix: &str) -> Option<(u32, u32)> {
-    let mut numbers = name.split('_').map(|part| part.strip_prefix(prefix)?.parse::<u16>().ok());
-    let first = u32::from(numbers.next()??);
-    let count =
-        numbers.try_fold(1, |count, n| (u32::from(n?) == first + count).then_some(count + 1))?;
-    Some((first, count))
+    let (mut rest, mut first, mut count) = (name, None, 0);
+    loop {
+        rest = rest.strip_prefix(prefix)?;
+        let digits;
+        (digits, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+        let number = u32::from(digits.parse::<u16>().ok()?);
+        let first = *first.get_or_insert(number);
+        count += 1;
+        if number + 1 != first + count {
+            return None;
+        }
+        if rest.is_empty() {
+            return Some((first, count));
+        }
+        rest = rest.strip_prefix('_')?;
+    }
 }
 
 /// The 16-bit lanes that a sub-register index covers.

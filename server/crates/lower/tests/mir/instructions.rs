@@ -54,6 +54,19 @@ S_ENDPGM
 }
 
 #[test]
+fn older_opcode_names_lead_to_their_successors() {
+    let text = "\
+$vgpr0, $vgpr1 = V_DUAL_MOV_B32_e32_X_MOV_B32_e32 0, 0
+$sgpr0 = ENTER_WWM -1
+$vgpr0 = BUFFER_LOAD_DWORD_LDS_OFFSET $sgpr0_sgpr1_sgpr2_sgpr3, 0, 0, 0, 0
+";
+    let function = function(text, "gfx1100");
+    let names = [0, 1].map(|at| function.instruction(at).opcode().name());
+    assert_eq!(names, ["V_DUAL_MOV_B32_e32_X_MOV_B32_e32_gfx11", "ENTER_STRICT_WWM"]);
+    assert_eq!(function.instruction(2).writes().count(), 0);
+}
+
+#[test]
 fn symbolic_immediates_are_their_numbers() {
     let text = "\
 S_DELAY_ALU .id0_VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1

@@ -3,7 +3,7 @@
 mod token;
 
 use amdgpu_program::Span;
-pub use token::{RegisterParts, Token, TokenKind, Tokens, tokens};
+pub use token::{Parser, RegisterParts, Token, TokenKind, Tokens, tokens};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Line<'a> {
@@ -201,9 +201,8 @@ mod tests {
             .map(|_| (0..random.usize(..7)).map(|_| random.choice(pieces).unwrap()).collect())
             .collect();
         let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
-        for (line, found) in
-            lines.iter().zip(lines.chunks(4).flat_map(crate::tree::parse::<Tokens>))
-        {
+        let mut parser = Parser::default();
+        for (line, found) in lines.iter().zip(parser.parse(&lines)) {
             assert_eq!(found.iter(line).collect::<Vec<_>>(), tokens(line));
         }
     }

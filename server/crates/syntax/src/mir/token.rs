@@ -6,6 +6,7 @@ use amdgpu_program::Span;
 use smallvec::SmallVec;
 use tree_sitter::Language;
 
+use crate::LineCache;
 use crate::tree::{self, Nodes, Syntax};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,21 +80,24 @@ impl<'a> Token<'a> {
     }
 
     pub fn register(self) -> RegisterParts<'a> {
-        let (head, groups) = self.text.split_once('(').unwrap_or((self.text, ""));
-        let split = |text: &'a str, mark| match text.split_once(mark) {
-            Some((before, after)) => (before, Some(self.narrow(str::trim(after)))),
+        // The pieces are too short for a vectorised search to pay.
+        let split = |text: &'a str, mark: u8| match text.bytes().position(|byte| byte == mark) {
+            Some(at) => (&text[..at], Some(self.narrow(text[at + 1..].trim_ascii()))),
             None => (text, None),
         };
-        let (head, class) = split(head, ':');
-        let (name, sub_register) = split(head, '.');
-        let groups = groups.split('(').filter_map(|group| group.trim_end().strip_suffix(')'));
-        RegisterParts {
-            name: self.narrow(name.trim_end()),
-            sub_register,
-            class,
-            generic_type: groups.clone().find(|group| !group.starts_with("tied-def")),
-            tied: groups.clone().any(|group| group.starts_with("tied-def")),
+        let (head, groups) = split(self.text, b'(');
+        let (head, class) = split(head, b':');
+        let (name, sub_register) = split(head, b'.');
+        let name = self.narrow(name.trim_ascii_end());
+        let mut parts =
+            RegisterParts { name, sub_register, class, generic_type: None, tied: false };
+        for group in groups.iter().flat_map(|groups| groups.text.split('(')) {
+            match group.starts_with("tied-def") {
+                true => parts.tied = true,
+                false => parts.generic_type = group.trim_end().strip_suffix(')'),
+            }
         }
+        parts
     }
 
     /// The number of a block's label or reference.
@@ -173,6 +177,28 @@ impl Tokens {
             let text = line.get(start as usize..end as usize)?.trim_ascii_end();
             Some(Token { kind, text, span: Span { start, end: start + text.len() as u32 } })
         })
+    }
+}
+
+/// Parses many lines, and remembers their forms.
+#[derive(Default)]
+pub struct Parser(LineCache<Tokens>);
+
+impl Parser {
+    /// Which digits a line has changes none of its tokens, so lines that differ only in those are
+    /// parsed once. That is most of them, even where every line names a new virtual register.
+    pub fn parse(&mut self, lines: &[&str]) -> Vec<&Tokens> {
+        self.0.forget_if_full();
+        let mut bytes = lines.concat().into_bytes();
+        bytes.iter_mut().for_each(|byte| *byte = if byte.is_ascii_digit() { b'0' } else { *byte });
+        let mut rest = str::from_utf8(&bytes).expect("only ASCII was replaced");
+        let mut forms = Vec::with_capacity(lines.len());
+        for line in lines {
+            let form;
+            (form, rest) = rest.split_at(line.len());
+            forms.push(form);
+        }
+        self.0.parse(&forms).into_iter().map(|id| &*self.0[id]).collect()
     }
 }
 
