@@ -12,3 +12,4 @@ mod protocol;
 mod rules;
 mod settings;
 mod soak;
+mod stats;

@@ -4,6 +4,7 @@ mod costly;
 mod delay;
 mod fuse;
 mod pair_errors;
+mod pressure;
 mod properties;
 mod redundant;
 mod support;
