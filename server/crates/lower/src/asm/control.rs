@@ -2,7 +2,6 @@
 
 use amdgpu_isa::{Class, Kind, Role};
 use amdgpu_program::Instruction;
-use amdgpu_syntax::asm::{ExprKind, Line};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
@@ -25,12 +24,12 @@ pub enum Destination {
     /// From the end of the instruction.
     Bytes(i32),
     Register,
-    /// An expression that is more than a label.
+    /// A distance in a register.
     Unknown,
 }
 
 impl Control {
-    pub fn of(instruction: &Instruction, line: &Line) -> Option<Self> {
+    pub fn of(instruction: &Instruction) -> Option<Self> {
         let opcode = instruction.opcode();
         match opcode.kind() {
             Kind::GetPc => return Some(Self::GetPc),
@@ -50,8 +49,7 @@ impl Control {
                     Destination::Bytes(i32::from(words as i16) * 4)
                 }
                 Some(bytes) => Destination::Bytes(bytes as i32),
-                None if role != Role::Simm16 || ends_with_name(line) => Destination::Label,
-                None => Destination::Unknown,
+                None => Destination::Label,
             },
         };
         Some(match opcode.name() {
@@ -88,11 +86,4 @@ impl Control {
             _ => None,
         }
     }
-}
-
-fn ends_with_name(line: &Line) -> bool {
-    let operands = line.operation().map(|operation| operation.operands).unwrap_or_default();
-    operands
-        .last()
-        .is_some_and(|last| matches!(last.kind, ExprKind::String(_)) || last.name().is_some())
 }

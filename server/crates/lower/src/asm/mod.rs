@@ -9,6 +9,8 @@ mod layout;
 pub mod print;
 mod rules;
 mod target;
+#[cfg(test)]
+mod tests;
 
 use amdgpu_program::{Cancel, Cancelled};
 use ropey::Rope;
@@ -23,6 +25,9 @@ pub use target::nearest_target;
 
 /// Names that edits left behind are dropped once they outnumber the live ones by this many.
 const SPARE_NAMES: usize = 1 << 16;
+
+/// One for the processor, and one for a wave size that depends on it.
+const MAX_CORRECTIONS: usize = 2;
 
 /// Lowers one document again and again, and redoes only what changed since the last text.
 #[derive(Default)]
@@ -80,17 +85,18 @@ impl Frontend {
         });
         let mut finished = expansion.update(text, options, files, cancel, print)?;
         let mut choice = hints.choose(expansion);
-        if choice.target != expansion.target || choice.is_conditional {
-            // A condition may test the target itself, so every text starts from the same one.
-            let start = choice.is_conditional.then(|| hints.guess(text));
-            for fixed in [start.unwrap_or(choice.target)].map(Some).into_iter().chain([None; 2]) {
-                let target = fixed.unwrap_or(choice.target);
-                if target != expansion.target {
-                    (*expansion, *max_names) = (Expansion::new(target), usize::MAX);
-                    finished = expansion.update(text, options, files, cancel, print)?;
-                    choice = hints.choose(expansion);
-                }
+        // A condition may test the target itself, so every such text starts from the same guess.
+        let is_settled = choice.is_firm && choice.target == expansion.target;
+        let mut restart =
+            (!is_settled && !hints.suggest(expansion.target)).then(|| hints.guess(text));
+        for _ in 0..MAX_CORRECTIONS + usize::from(restart.is_some()) {
+            let target = restart.take().unwrap_or(choice.target);
+            if target == expansion.target {
+                break;
             }
+            (*expansion, *max_names) = (Expansion::new(target), usize::MAX);
+            finished = expansion.update(text, options, files, cancel, print)?;
+            choice = hints.choose(expansion);
         }
         *max_names = (*max_names).min(2 * expansion.caches.names.count() + SPARE_NAMES);
         let printed = finished.printed.as_mut().map(std::mem::take).unwrap_or_default();

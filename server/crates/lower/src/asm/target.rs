@@ -3,7 +3,7 @@
 use amdgpu_isa::{Target, WaveSize, Xnack};
 use ropey::Rope;
 
-use super::expand::{Declaration, Expansion, Subject};
+use super::expand::{Declaration, Expansion};
 use crate::Options;
 use crate::settings::{Run, Settings};
 use crate::text::{copy_lines, split_lines};
@@ -14,15 +14,15 @@ const HEAD_LINES: usize = 64;
 /// What is known before any line is expanded.
 pub struct Hints<'a> {
     options: &'a Options,
-    head: String,
+    named: Option<Target>,
     run: Settings,
 }
 
 pub struct Choice {
     pub target: Option<Target>,
     pub is_fallback: bool,
-    /// An `.if` had a say in it.
-    pub is_conditional: bool,
+    /// The file names the processor before anything tests it.
+    pub is_firm: bool,
 }
 
 impl<'a> Hints<'a> {
@@ -30,13 +30,19 @@ impl<'a> Hints<'a> {
         let head = copy_lines(text, 0..text.len_lines().min(HEAD_LINES));
         let runs = split_lines(&head).filter_map(|line| line.split_once("RUN:"));
         let runs: Vec<_> = runs.map(|(_, command)| Run::read(command)).collect();
-        Self { options, run: Settings::of_runs(&runs, options), head }
+        let quoted = head.split_once(".amdgcn_target").and_then(|it| it.1.split('"').nth(1));
+        let named = quoted.and_then(|text| nearest_target(without_triple(text)).ok());
+        Self { options, named, run: Settings::of_runs(&runs, options) }
+    }
+
+    /// Whether it has the processor that [`Self::guess`] gives.
+    pub fn suggest(&self, target: Option<Target>) -> bool {
+        self.settle(self.named, None).map(|(it, _)| it.processor) == target.map(|it| it.processor)
     }
 
     /// From a plain search of the text, which knows nothing of comments or conditions.
     pub fn guess(&self, text: &Rope) -> Option<Target> {
-        let named = self.head.split_once(".amdgcn_target").and_then(|it| it.1.split('"').nth(1));
-        let named = named.map(without_triple).and_then(|id| nearest_target(id).ok());
+        let named = self.named;
         let (target, _) = self.settle(named, None)?;
         let wave64 = memchr::memmem::Finder::new("wavefront_size32 0");
         let is_wave64 = target.wave_size == WaveSize::Wave32
@@ -46,22 +52,24 @@ impl<'a> Hints<'a> {
 
     /// The first declaration of each kind counts.
     pub fn choose(&self, expansion: &Expansion) -> Choice {
-        let (mut named, mut wave_size, mut is_conditional) = (None, None, false);
-        for &Declaration { subject, is_conditional: is_guarded } in
-            expansion.outputs().flat_map(|output| &output.targets)
-        {
-            match subject {
-                Subject::Processor(target) if named.is_none() => {
-                    named = Some(target);
-                    is_conditional |= is_guarded && self.options.target.is_none();
+        let (mut named, mut wave_size, mut is_firm) = (None, None, false);
+        let mut was_tested = false;
+        for output in expansion.outputs() {
+            was_tested |= output.tests_target;
+            for &declaration in &output.targets {
+                match declaration {
+                    Declaration::Processor(target) if named.is_none() => {
+                        named = Some(target);
+                        is_firm = !was_tested;
+                    }
+                    Declaration::Lanes(32) => wave_size = wave_size.or(Some(WaveSize::Wave32)),
+                    Declaration::Lanes(64) => wave_size = wave_size.or(Some(WaveSize::Wave64)),
+                    _ => {}
                 }
-                Subject::Lanes(32) => wave_size = wave_size.or(Some(WaveSize::Wave32)),
-                Subject::Lanes(64) => wave_size = wave_size.or(Some(WaveSize::Wave64)),
-                _ => {}
             }
         }
         let (target, is_fallback) = self.settle(named, wave_size).unzip();
-        Choice { target, is_fallback: is_fallback.unwrap_or(false), is_conditional }
+        Choice { target, is_fallback: is_fallback.unwrap_or(false), is_firm }
     }
 
     fn settle(&self, named: Option<Target>, wave_size: Option<WaveSize>) -> Option<(Target, bool)> {

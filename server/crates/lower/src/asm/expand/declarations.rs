@@ -4,7 +4,7 @@ use amdgpu_isa::Target;
 use amdgpu_program::{Finding, Origin, Span};
 use amdgpu_syntax::asm::{LineKind, TokenKind};
 
-use super::{Attribute, Declaration, Event, Expander, Field, SourceLine, Subject, Value};
+use super::{Attribute, Declaration, Event, Expander, Field, SourceLine, Value};
 use crate::asm::directive::{Block, Directive};
 use crate::asm::{rules, target};
 
@@ -88,16 +88,11 @@ impl Expander<'_> {
             Ok(target) => target,
             Err(why) => return self.reject(source, &rules::TARGET, why),
         };
-        self.declare_subject(Subject::Processor(target));
+        self.output.targets.push(Declaration::Processor(target));
         if id.parse::<Target>().is_err() {
             let message = format!("LLVM 22 has dropped this processor; it is taken as {target}");
             self.reject(source, &rules::TARGET, message);
         }
-    }
-
-    fn declare_subject(&mut self, subject: Subject) {
-        let is_conditional = !self.mode.conditions.is_empty();
-        self.output.targets.push(Declaration { subject, is_conditional });
     }
 
     /// Whether the line belongs to a descriptor or to metadata.
@@ -149,7 +144,7 @@ impl Expander<'_> {
         match (field, self.value_or_deferred(source, expression)) {
             (Some(field), Some(value)) => self.output.push(Event::Field { field, value, origin }),
             (None, Some(Value::Number(value))) => {
-                self.declare_subject(Subject::Lanes(match (name, value) {
+                self.output.targets.push(Declaration::Lanes(match (name, value) {
                     ("wavefront_size", power) => 1 << power.clamp(0, 6),
                     (_, 0) => 64,
                     _ => 32,
@@ -185,7 +180,7 @@ impl Expander<'_> {
             _ if in_dimensions => Field::RequiredWorkgroupSize,
             ".max_flat_workgroup_size" => Field::MaxWorkgroupSize,
             ".wavefront_size" => {
-                return numbers.for_each(|it| self.declare_subject(Subject::Lanes(it)));
+                return numbers.for_each(|it| self.output.targets.push(Declaration::Lanes(it)));
             }
             ".symbol" => {
                 let name = self.caches.names.intern(value.strip_suffix(".kd").unwrap_or(value));

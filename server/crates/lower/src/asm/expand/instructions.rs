@@ -52,7 +52,7 @@ impl Lowering {
             }
         }
         Self {
-            control: instruction.as_ref().and_then(|it| Control::of(it, &parsed.line)),
+            control: instruction.as_ref().and_then(Control::of),
             reads: scope.reads.into_boxed_slice(),
             instruction: instruction.map(Arc::new),
             rejection,

@@ -34,7 +34,7 @@ use declarations::OpenBlock;
 use includes::Includes;
 use limits::Budget;
 use macros::{Collector, Defined};
-pub use output::{Attribute, Declaration, Event, Field, LabelKind, Output, Subject, origins_mut};
+pub use output::{Attribute, Declaration, Event, Field, LabelKind, Output, origins_mut};
 pub use segments::{Expansion, Finished};
 pub use source::Note;
 use source::{Parsed, SourceLine};

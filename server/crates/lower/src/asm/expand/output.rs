@@ -24,16 +24,12 @@ pub struct Output {
     /// How many findings came before something went unread that may define any name.
     pub blind_after: Option<usize>,
     pub targets: Vec<Declaration>,
+    /// It read a symbol that holds the version of the processor.
+    pub tests_target: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Declaration {
-    pub subject: Subject,
-    pub is_conditional: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Subject {
+pub enum Declaration {
     Processor(Target),
     Lanes(i64),
 }

@@ -13,13 +13,14 @@ use ropey::Rope;
 use super::includes::Inclusion;
 use super::macros::Defined;
 use super::source::{self, SourceLine};
-use super::symbols::Value;
+use super::symbols::{Value, reads_version};
 use super::table::{Journal, Table};
 use super::{Caches, Expander, Mode, Output, Stop};
 use crate::text::{Change, changed_lines, copy_lines};
 use crate::{Files, Options, SourceFile};
 
 /// A segment ends once it has run this many lines, with those of macros and includes.
+/// Tests use tiny ones, so that short inputs cross many bounds.
 const SEGMENT_LINES: u64 = if cfg!(test) { 4 } else { 512 };
 /// Lines that are parsed together, if no older segment comes first.
 const WINDOW_LINES: u32 = if cfg!(test) { 10 } else { 1 << 14 };
@@ -225,13 +226,15 @@ impl Expander<'_> {
         }
         self.raise_register_counts();
         let mut output = std::mem::take(&mut self.output);
+        let symbols = self.symbols.take_journal();
+        output.tests_target = reads_version(&symbols, &self.caches.names);
         output.statements.shrink_to_fit();
         output.events.shrink_to_fit();
         Ok(Segment {
             lines: rest.start..line,
             entry,
             exit: self.mode.clone(),
-            symbols: self.symbols.take_journal(),
+            symbols,
             macros: self.macros.take_journal(),
             inclusions: std::mem::take(&mut self.includes.journal),
             needs_calls: self.used_calls.then_some(calls),

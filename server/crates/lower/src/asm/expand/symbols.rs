@@ -7,6 +7,7 @@ use amdgpu_program::{Finding, Marks, Span};
 use amdgpu_syntax::asm::{Cause, Expr, ExprKind, LineKind, Symbols, Unevaluated};
 use smallvec::SmallVec;
 
+use super::table::Journal;
 use super::{Event, Expander, Name, Names, Parsed, SourceLine, Table};
 use crate::Options;
 use crate::asm::directive::Directive;
@@ -166,6 +167,11 @@ const VERSION_SYMBOLS: [[&str; 2]; 3] = [
     [".amdgcn.gfx_generation_minor", ".option.machine_version_minor"],
     [".amdgcn.gfx_generation_stepping", ".option.machine_version_stepping"],
 ];
+
+pub fn reads_version(journal: &Journal<Value>, names: &Names) -> bool {
+    let mut versions = VERSION_SYMBOLS.as_flattened().iter().filter_map(|text| names.find(text));
+    versions.any(|version| journal.reads.iter().any(|&(name, _)| name == version))
+}
 
 /// For `s_version`.
 const MICROCODE_SYMBOLS: [(&str, i64); 7] = [

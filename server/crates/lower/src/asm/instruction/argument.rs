@@ -287,7 +287,8 @@ impl<'a> Reader<'a> {
                 Err(error)
                     if matches!(kind, ExprKind::Binary(..) | ExprKind::Unary(..))
                         && error.cause == Cause::Unknown
-                        && self.class().intersects(Class::BRANCH | Class::CALL) =>
+                        && self.class().intersects(Class::BRANCH | Class::CALL)
+                        && self.class().intersects(Class::SOPP | Class::SOPK) =>
                 {
                     return Err(invalid(
                         expr.span,

@@ -109,7 +109,7 @@ pub fn split(
     let jump = |&(at, control)| Jump { at, control, to: code.destination(at, control) };
     let jumps: Vec<_> = code.stream.controls.iter().map(jump).collect();
     let mut starts = starts(&code, &jumps, &resources, names);
-    let mut findings = executed_data(&code, &jumps, &starts);
+    let mut findings = executed_data(&code, &jumps);
     let is_named = starts.first().is_some_and(|first| first.at == 0);
     starts.splice(..0, (!is_named).then_some(Place { at: 0, label: 0 }));
     starts.push(Place::unlabelled(code.stream.statements.len() + 1));
@@ -214,7 +214,7 @@ fn starts(
 }
 
 /// Data after an end or a jump is a table or padding, unless something leads to its label.
-fn executed_data(code: &Code, jumps: &[Jump], starts: &[Place]) -> Vec<Finding> {
+fn executed_data(code: &Code, jumps: &[Jump]) -> Vec<Finding> {
     let Stream { data, labels, attributes, .. } = code.stream;
     if data.is_empty() {
         return Vec::new();
@@ -223,7 +223,7 @@ fn executed_data(code: &Code, jumps: &[Jump], starts: &[Place]) -> Vec<Finding> 
     let destinations = jumps.iter().filter_map(|jump| jump.to.as_ref()?.as_ref().ok());
     let functions =
         labels.iter().filter(|it| attributes.get(&it.name) == Some(&Attribute::Function));
-    let entries = destinations.chain(starts).filter_map(|place| labels.get(place.label));
+    let entries = destinations.filter_map(|place| labels.get(place.label));
     for label in entries.chain(functions) {
         is_entered[label.data_before] |=
             data.get(label.data_before).is_some_and(|it| it.at == label.at);
