@@ -1,7 +1,5 @@
 //! Leaves out the paths that need one scalar condition to be both true and false.
 
-use std::ops::RangeInclusive;
-
 use amdgpu_isa::{Class, Kind, Register};
 use amdgpu_program::{Access, Function, Instruction, Marks, Value};
 use foldhash::HashMap;
@@ -10,15 +8,16 @@ use smallvec::SmallVec;
 use super::graph::{Edges, Graph, Segment};
 use crate::op;
 
-/// The most conditions remembered along one path, and the most copies made of one segment.
-const MOST_FACTS: usize = 4;
-const MOST_COPIES: u8 = 8;
+/// The most conditions remembered along one path.
+const MOST_FACTS: usize = 3;
+/// By the number of facts: a segment that has this many copies gets no more for so much knowledge.
+const MOST_COPIES: [u8; MOST_FACTS + 1] = [u8::MAX, 16, 12, 8];
 
 /// A scalar comparison, as the set of outcomes that set SCC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Test {
     subject: Subject,
-    outcomes: u8,
+    outcomes: Outcomes,
 }
 
 /// What is compared. Tests of one subject tell about each other.
@@ -34,29 +33,44 @@ enum Order {
     Unsigned,
     /// The second operand picks a bit of the first, which is "equal" when clear.
     Bit,
+    /// Against any small constant, as the counters of pipelined loops are. An outcome is a value of the register.
+    Count,
 }
 
-const LESS: u8 = 1;
-const EQUAL: u8 = 2;
-const GREATER: u8 = 4;
-const ANY: u8 = LESS | EQUAL | GREATER;
+/// One bit for each way that a comparison can come out.
+type Outcomes = u64;
+
+const LESS: Outcomes = 1;
+const EQUAL: Outcomes = 2;
+
+/// Counts below this are an outcome each. The two last bits are the larger ones and the negative ones.
+const SMALL_COUNTS: i64 = 62;
+const NEGATIVE: Outcomes = 1 << 63;
 
 impl Test {
     fn of(instruction: &Instruction) -> Option<Self> {
         let Kind::ScalarCompare { less, equal, greater, signed } = instruction.kind() else {
             let Kind::BitCompare { set } = instruction.kind() else { return None };
-            return Self::new(instruction, Order::Bit, if set { LESS | GREATER } else { EQUAL });
+            let subject = Subject { operands: Self::operands(instruction)?, order: Order::Bit };
+            return Some(Self { subject, outcomes: if set { !EQUAL } else { EQUAL } });
         };
-        // Equality does not depend on the sign, so it is filed under one of the two.
-        let order = if signed && less != greater { Order::Signed } else { Order::Unsigned };
-        Self::new(
-            instruction,
-            order,
-            u8::from(less) * LESS + u8::from(equal) * EQUAL + u8::from(greater) * GREATER,
-        )
+        let (operands, order, below, at) = match Self::operands(instruction)? {
+            [counter, Value::Immediate(count @ 0..SMALL_COUNTS)] => {
+                let below = ((1 << count) - 1) | if signed { NEGATIVE } else { 0 };
+                ([counter, Value::Immediate(0)], Order::Count, below, 1 << count)
+            }
+            operands if signed && less != greater => (operands, Order::Signed, LESS, EQUAL),
+            // Equality does not depend on the sign, so it is filed under one of the two.
+            operands => (operands, Order::Unsigned, LESS, EQUAL),
+        };
+        let outcomes = [(less, below), (equal, at), (greater, !(below | at))]
+            .into_iter()
+            .filter_map(|(sets_scc, outcomes)| sets_scc.then_some(outcomes))
+            .sum();
+        Some(Self { subject: Subject { operands, order }, outcomes })
     }
 
-    fn new(instruction: &Instruction, order: Order, outcomes: u8) -> Option<Self> {
+    fn operands(instruction: &Instruction) -> Option<[Value; 2]> {
         let mut explicit = instruction
             .operands()
             .iter()
@@ -66,10 +80,7 @@ impl Test {
             matches!(value, Value::Immediate(_))
                 || matches!(value, Value::Register(register) if register.is_scalar())
         };
-        operands
-            .iter()
-            .all(is_known)
-            .then_some(Self { subject: Subject { operands, order }, outcomes })
+        operands.iter().all(is_known).then_some(operands)
     }
 }
 
@@ -135,7 +146,7 @@ impl Summary {
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Knowledge {
     scc: Option<Test>,
-    facts: SmallVec<[Test; MOST_FACTS]>,
+    facts: SmallVec<[Test; MOST_FACTS + 1]>,
 }
 
 impl Knowledge {
@@ -154,11 +165,9 @@ impl Knowledge {
             .facts
             .iter()
             .position(|fact| fact.subject == subject)
-            .map_or(ANY, |at| self.facts.remove(at).outcomes);
+            .map_or(Outcomes::MAX, |at| self.facts.remove(at).outcomes);
         let outcomes = known & if scc { outcomes } else { !outcomes };
-        if self.facts.len() == MOST_FACTS {
-            self.facts.remove(0);
-        }
+
         self.facts.push(Test { subject, outcomes });
         (outcomes != 0).then_some(self)
     }
@@ -172,7 +181,7 @@ pub fn split(
     graph: &Graph,
 ) -> Option<(Graph, Vec<u32>)> {
     let summaries: Vec<_> = segments.iter().map(|segment| Summary::of(function, segment)).collect();
-    let spans = spans(&summaries, graph);
+    let branches = branches(&summaries);
     let mut nodes: Vec<(u32, Knowledge)> =
         graph.roots().iter().map(|&root| (root, Knowledge::default())).collect();
     let mut known: HashMap<_, _> = nodes.iter().cloned().zip(0..).collect();
@@ -191,13 +200,22 @@ pub fn split(
                 is_pruned = true;
                 continue;
             };
-            let matters =
-                |test: &Test| spans.get(&test.subject).is_some_and(|span| span.contains(&to));
-            along.facts.retain(|fact| matters(fact));
-            along.scc =
-                along.scc.filter(|test| matters(test) && summaries[to as usize].scc.is_none());
-            if copies[to as usize] >= MOST_COPIES && !known.contains_key(&(to, along.clone())) {
-                along = Knowledge::default();
+            // What is asked again soonest is worth the most.
+            let next_branch = |test: &Test| {
+                let branches = branches.get(&test.subject)?;
+                branches.get(branches.partition_point(|&branch| branch < to))
+            };
+            along.facts.retain(|fact| next_branch(fact).is_some());
+            along.facts.sort_by_key(next_branch);
+            along.facts.truncate(MOST_FACTS);
+            along.scc = along
+                .scc
+                .filter(|test| next_branch(test).is_some() && summaries[to as usize].scc.is_none());
+            while copies[to as usize] >= MOST_COPIES[along.facts.len().max(along.scc.iter().len())]
+                && !known.contains_key(&(to, along.clone()))
+                && along != Knowledge::default()
+            {
+                along.scc = along.facts.pop().and(along.scc);
             }
             edges.push(*known.entry((to, along)).or_insert_with_key(|node| {
                 copies[to as usize] = copies[to as usize].saturating_add(1);
@@ -211,23 +229,16 @@ pub fn split(
         .then(|| (Graph::new(successors), nodes.into_iter().map(|(segment, _)| segment).collect()))
 }
 
-/// For each subject that two branches test, the segments from the first test to the last. Facts matter only there.
-fn spans(summaries: &[Summary], graph: &Graph) -> HashMap<Subject, RangeInclusive<u32>> {
-    let mut tests = HashMap::<Subject, (u32, u32, u32)>::default();
+/// For each subject that several branches test, their segments in order.
+fn branches(summaries: &[Summary]) -> HashMap<Subject, Vec<u32>> {
+    let mut branches = HashMap::<_, Vec<_>>::default();
     let mut held = None;
     for (segment, summary) in (0..).zip(summaries) {
-        held = summary.scc.map_or(held, |test| Some((test?.subject, segment)));
-        if let Some((subject, since)) = held.filter(|_| summary.taken_if.is_some()) {
-            let furthest = graph.successors[segment as usize]
-                .iter()
-                .fold(segment, |furthest, &to| furthest.max(to));
-            let (_, last, count) = tests.entry(subject).or_insert((since, furthest, 0));
-            (*last, *count) = (furthest.max(*last), *count + 1);
+        held = summary.scc.unwrap_or(held);
+        if let Some(Test { subject, .. }) = held.filter(|_| summary.taken_if.is_some()) {
+            branches.entry(subject).or_default().push(segment);
         }
     }
-    tests
-        .into_iter()
-        .filter(|(_, (.., count))| *count > 1)
-        .map(|(subject, (first, last, _))| (subject, first..=last))
-        .collect()
+    branches.retain(|_, segments| segments.len() > 1);
+    branches
 }

@@ -68,6 +68,44 @@ fn a_path_stays_when_the_condition_may_have_changed() {
     assert_marked("gfx942", &real.replace("s_cmp_ge_i32", "s_cmp_ge_u32"));
 }
 
+const PIPELINED: &str = "
+    global_load_dword v2, v1, s[2:3]
+    s_cmp_le_u32 s8, 2
+    s_cbranch_scc1 .Lshort
+    s_waitcnt vmcnt(0)
+    .Lshort:
+    s_cmp_eq_u32 s8, 0
+    s_cbranch_scc1 .Ldone
+    s_cmp_eq_u32 s8, 1
+    s_cbranch_scc1 .Ldone
+    s_cmp_eq_u32 s8, 2
+    s_cbranch_scc1 .Ldone
+    v_mov_b32 v4, v2 ; <- warning wait/read
+    .Ldone:
+    s_endpgm";
+
+#[test]
+fn tests_of_one_counter_against_small_constants_tell_about_each_other() {
+    assert_strict_only("gfx942", PIPELINED);
+    let real = PIPELINED.replace("warning", "error");
+    assert_marked("gfx942", &real.replace("s_cmp_le_u32 s8, 2", "s_cmp_le_u32 s8, 3"));
+    // A negative count passes the signed test and none of the others.
+    assert_marked("gfx942", &real.replace("s_cmp_le_u32", "s_cmp_le_i32"));
+}
+
+#[test]
+fn conditions_that_are_asked_later_do_not_crowd_out_a_near_one() {
+    let others = |label: &str| {
+        (20..26)
+            .map(|flag| {
+                format!("s_cmp_eq_u32 s{flag}, 0\ns_cbranch_scc1 .L{label}{flag}\ns_nop 0\n.L{label}{flag}:\n")
+            })
+            .collect::<String>()
+    };
+    let middle = CORRELATED.replace("s_endpgm", &others("after"));
+    assert_strict_only("gfx942", &format!("{}{middle}s_endpgm", others("before")));
+}
+
 #[test]
 fn expert_mode_is_followed_through_the_control_flow() {
     assert_marked(
