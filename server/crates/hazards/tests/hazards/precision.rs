@@ -178,3 +178,14 @@ fn replay_clauses_draw_one_warning_unless_xnack_is_known() {
         .map(|options| check(options, &text).diagnostics.len());
     assert_eq!(counts, [1, 3, 3, 0]);
 }
+
+#[test]
+fn a_mask_that_a_salu_has_replaced_is_only_doubted() {
+    let text = |between, severity| {
+        format!(
+            "v_cmpx_eq_u32 vcc, v2, v3\n{between}\nv_readfirstlane_b32 s4, v0 ; <- {severity} hazard/valu-exec-lane-op"
+        )
+    };
+    assert_marked("gfx942", &text("s_mov_b64 exec, -1", "warning"));
+    assert_marked("gfx942", &text("s_mov_b64 s[0:1], -1", "error"));
+}

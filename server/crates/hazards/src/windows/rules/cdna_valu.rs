@@ -72,7 +72,8 @@ pub static HAZARDS: [Hazard; 7] = [
     },
     Hazard {
         rule: rule!("hazard/valu-exec-lane-op", Error, "gfx942, gfx950",
-            "`v_readlane`, `v_readfirstlane` or `v_writelane` follows a VALU's write of EXEC. It needs 4 wait states.",
+            "`v_readlane`, `v_readfirstlane` or `v_writelane` follows a VALU's write of EXEC. It needs 4 wait states. \
+             If a SALU has set EXEC since, this is a warning: AMD's libraries leave them out.",
             "LLVM `GCNHazardRecognizer::checkVALUHazards`",
             "--target gfx942": "v_cmpx_eq_u32 vcc, v2, v3" ["s_nop 3"] "v_readfirstlane_b32 s4, v0"),
         targets: from_gfx942,
@@ -83,7 +84,7 @@ pub static HAZARDS: [Hazard; 7] = [
         },
         uses: None,
         consumers: "`v_readlane`, `v_readfirstlane` or `v_writelane`",
-        timing: Timing::wait_states(|_| 4),
+        timing: super::AFTER_EXEC_WRITE,
     },
     Hazard {
         rule: rule!("hazard/valu-vgpr-readlane", Error, "gfx942, gfx950",

@@ -29,7 +29,8 @@ pub static HAZARDS: [Hazard; 9] = [
     },
     Hazard {
         rule: rule!("hazard/valu-exec-mfma", Error, "gfx90a, gfx942, gfx950",
-            "An MFMA follows a VALU's write of EXEC. It needs 4 wait states.",
+            "An MFMA follows a VALU's write of EXEC. It needs 4 wait states. \
+             If a SALU has set EXEC since, this is a warning: AMD's libraries leave them out.",
             "LLVM `GCNHazardRecognizer::checkMAIHazards90A`",
             "--target gfx942": "v_cmpx_eq_u32 vcc, v2, v3" ["s_nop 3"] "v_mfma_f32_16x16x4_f32 a[0:3], v0, v1, a[0:3]"),
         targets: from_gfx90a,
@@ -38,7 +39,7 @@ pub static HAZARDS: [Hazard; 9] = [
         consumer: is_mfma,
         uses: None,
         consumers: "any MFMA",
-        timing: Timing::wait_states(|_| 4),
+        timing: super::AFTER_EXEC_WRITE,
     },
     Hazard {
         rule: rule!("hazard/mfma-result-read", Error, "gfx90a, gfx942, gfx950",

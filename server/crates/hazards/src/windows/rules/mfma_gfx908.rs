@@ -25,7 +25,8 @@ pub static HAZARDS: [Hazard; 7] = [
     },
     Hazard {
         rule: rule!("hazard/valu-exec-acc-write", Error, "gfx908",
-            "An MFMA or `v_accvgpr_write` follows a VALU's write of EXEC. It needs 4 wait states.",
+            "An MFMA or `v_accvgpr_write` follows a VALU's write of EXEC. It needs 4 wait states. \
+             If a SALU has set EXEC since, this is a warning: AMD's libraries leave them out.",
             "LLVM `GCNHazardRecognizer::checkMAIHazards908`",
             "--target gfx908": "v_cmpx_eq_u32 vcc, v2, v3" ["s_nop 3"] "v_accvgpr_write_b32 a0, v1"),
         targets: gfx908,
@@ -34,7 +35,7 @@ pub static HAZARDS: [Hazard; 7] = [
         consumer: feeds_matrix_unit,
         uses: None,
         consumers: "an MFMA or `v_accvgpr_write`",
-        timing: Timing::wait_states(|_| 4),
+        timing: super::AFTER_EXEC_WRITE,
     },
     Hazard {
         rule: rule!("hazard/mfma-result-acc", Error, "gfx908",

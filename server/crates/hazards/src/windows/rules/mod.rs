@@ -14,7 +14,9 @@ mod sgpr_writes;
 use amdgpu_isa::{Class, Feature, Generation, Kind, Opcode, Target};
 
 use super::Hazard;
-use crate::op::is;
+use super::hazard::Timing;
+use crate::demand::Level;
+use crate::op::{Banks, is};
 
 /// What every file of rules uses.
 mod prelude {
@@ -41,6 +43,16 @@ pub fn hazards() -> impl Iterator<Item = &'static Hazard> {
     ];
     families.into_iter().flatten()
 }
+
+/// The wait for a VALU's write of EXEC. The phase is 1 once a SALU has written EXEC over it.
+const AFTER_EXEC_WRITE: Timing = Timing {
+    advance: Some(|passing| {
+        let sets_exec = passing.op.is(Class::SALU) && passing.op.written.contains(Banks::EXEC);
+        Some(passing.open.phase | u8::from(sets_exec))
+    }),
+    level: |pair| Level::doubtful_if(pair.open.phase != 0),
+    ..Timing::wait_states(|_| 4)
+};
 
 fn up_to_gfx9(target: Target) -> bool {
     target.generation() <= Generation::Gfx9
