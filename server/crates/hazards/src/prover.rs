@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use amdgpu_isa::Register;
 use amdgpu_program::{Cancel, Edit, Function, Marks, Selection};
 use foldhash::{HashMap, HashSet};
 
@@ -18,13 +19,22 @@ pub struct Prover<'a> {
     function: &'a Function,
     solution: Solution,
     /// What the function lacks already, which a rewrite may keep but not make worse.
-    known: HashSet<(Site, Remedy)>,
+    known: HashSet<Lack>,
     standing: Changes,
     /// The accepted edits that name each statement, in order.
     edits: HashMap<usize, Vec<(usize, Edit)>>,
     /// The statements that were ever moved into each segment.
     arrivals: HashMap<u32, Vec<usize>>,
     accepted: usize,
+}
+
+/// The consumer's place, the producer's, the register and what is missing.
+type Lack = (Site, Option<Site>, Option<Register>, Remedy);
+
+fn lacks(violation: &Violation) -> impl Iterator<Item = Lack> {
+    violation.demands.iter().map(|demand| {
+        (place_of(violation.at), demand.producer.map(place_of), demand.link.register(), demand.remedy)
+    })
 }
 
 fn subject(edit: &Edit) -> Option<usize> {
@@ -54,8 +64,7 @@ impl<'a> Prover<'a> {
         let model = Model::new(function, classes_in(function), selection, Purpose::Prove);
         let solution = Solution::new(function, model, &mut Memo::default(), &Cancel::default())
             .expect("nothing cancels it");
-        let known =
-            solution.violations.iter().map(|violation| (violation.at, violation.remedy)).collect();
+        let known = solution.violations.iter().flat_map(lacks).collect();
         Self {
             function,
             solution,
@@ -69,13 +78,16 @@ impl<'a> Prover<'a> {
 
     /// Whether the edits, on top of those accepted, leave no finding that is new or worse.
     pub fn allows(&self, edits: &[Edit]) -> bool {
-        let is_known = |violation: &Violation| {
-            self.known.contains(&(place_of(violation.at), violation.remedy))
-        };
+        let is_known = |violation: &Violation| lacks(violation).all(|lack| self.known.contains(&lack));
         !edits.iter().filter_map(subject).any(|at| standalone::pins(self.function, at))
             && self
                 .base()
                 .run(&mut self.lay_out(edits), |_, violations| violations.iter().all(is_known))
+    }
+
+    /// The statements that lacked something before any edit.
+    pub fn faults(&self) -> impl Iterator<Item = usize> {
+        self.solution.violations.iter().map(|violation| violation.at as usize)
     }
 
     pub fn accept(&mut self, edits: &[Edit]) {

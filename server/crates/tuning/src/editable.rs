@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use amdgpu_isa::Kind;
 use amdgpu_program::{FileId, Function, Marks, Operand, Value};
+use foldhash::HashSet;
 
 use crate::dependence::{Graph, Loaded};
 
@@ -31,11 +32,14 @@ impl<'a> Editable<'a> {
         let statements = &function.statements;
         let mut freedom = Vec::with_capacity(statements.len());
         let mut sealed_until = 0;
+        let copies = statements.iter().rev().take_while(|one| one.marks.contains(Marks::COPY));
+        let copied: HashSet<_> = copies.map(|copy| copy.origin.line).collect();
         for (at, statement) in statements.iter().enumerate() {
             let origin = statement.origin;
-            // A macro's line stands for all its expansions.
+            // A macro's line stands for all its expansions, and a routine's for all its calls.
             let is_foreign = origin.file != FileId::ROOT
                 || origin.expansion.is_some()
+                || copied.contains(&origin.line)
                 || statement.marks.intersects(Marks::DECODED | Marks::BUNDLED);
             let members = group_after(function, at);
             freedom.push(match members {

@@ -5,8 +5,9 @@
 //! all the rest can go together.
 
 use std::collections::BTreeSet;
+use std::ops::BitOr;
 
-use amdgpu_isa::waits::Counter;
+use amdgpu_isa::waits::{Counter, Waits};
 use amdgpu_isa::{Class, Kind, Register, Role};
 use amdgpu_program::{Function, Instruction, Marks};
 
@@ -22,8 +23,9 @@ pub fn bit(counter: Counter) -> Counters {
     1 << counter as u32
 }
 
-/// The counters through which memory is ordered.
-const MEMORY: Counters = (1 << Counter::X as u32) - 1;
+/// The counters through which memory is ordered come first.
+const COUNTED: usize = Counter::X as usize;
+const MEMORY: Counters = (1 << COUNTED) - 1;
 
 /// What a statement does to counters.
 #[derive(Clone, Copy, Default)]
@@ -31,34 +33,83 @@ struct Step {
     raises: Counters,
     /// What it raises for something that another wave may see or rely on.
     publishes: Counters,
-    waits: Counters,
-    drains: Counters,
+    /// It may finish before or after its neighbours on a counter.
+    is_unordered: bool,
+    waits: Waits,
     synchronises: bool,
 }
 
-/// For each statement, the counters on which it must wait exactly as it does.
+impl Step {
+    fn drains(&self) -> Counters {
+        self.waits.iter().filter(|&(_, count)| count == 0).fold(0, |all, (counter, _)| all | bit(counter))
+    }
+}
+
+/// Operations in flight. For each counter, bit n is set if one may have n others after it.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct InFlight([u64; COUNTED]);
+
+impl BitOr for InFlight {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|counter| self.0[counter] | other.0[counter]))
+    }
+}
+
+impl InFlight {
+    const UNKNOWN: Self = Self([u64::MAX; COUNTED]);
+
+    /// Follows the operations on the counters `tracked`. Returns the counters on which a wait may complete one.
+    fn advance(&mut self, step: &Step, tracked: Counters) -> Counters {
+        let mut completed = 0;
+        for (&counter, ages) in Counter::ALL.iter().zip(&mut self.0) {
+            if let Some(count) = step.waits.get(counter) {
+                completed |= if *ages >> count == 0 { 0 } else { bit(counter) };
+                *ages &= (1 << count) - 1;
+            }
+            if step.raises & bit(counter) != 0 {
+                let kept = if step.is_unordered { u64::MAX } else { 1 << 63 };
+                *ages = *ages << 1 | *ages & kept;
+            }
+            if tracked & bit(counter) != 0 {
+                *ages |= 1;
+            }
+        }
+        completed
+    }
+}
+
+/// For each statement, the counters on which it must wait exactly as it does. All, for a nop that must stay.
 pub fn protected(function: &Function) -> Vec<Counters> {
     let steps: Vec<_> = (0..function.statements.len()).map(|at| step(function, at)).collect();
     let pinned = pinned(function, &steps);
-    let entry = if is_callable(function) { MEMORY } else { 0 };
-    let busy = flow(function, Direction::Forward, entry, |at, busy| {
-        busy & !steps[at].drains | steps[at].raises
-    });
-    let published = flow(function, Direction::Forward, entry, |at, published| {
-        published & !steps[at].drains | steps[at].publishes
-    });
-    let exposed = flow(function, Direction::Backward, 0, |at, exposed| match steps[at] {
-        Step { synchronises: true, .. } => MEMORY,
-        Step { drains, .. } => exposed & !(drains & (busy[at] | pinned[at])),
+    let completed = |tracked: fn(&Step) -> Counters| {
+        let mut completed = vec![0; steps.len()];
+        let entry = if is_callable(function) { InFlight::UNKNOWN } else { InFlight::default() };
+        flow(function, Direction::Forward, entry, |at, in_flight| {
+            if steps[at].raises != 0 || !steps[at].waits.is_empty() {
+                completed[at] = in_flight.advance(&steps[at], tracked(&steps[at]));
+            }
+        });
+        completed
+    };
+    let (busy, published) = (completed(|step| step.raises), completed(|step| step.publishes));
+    let mut exposed = vec![0; steps.len()];
+    flow(function, Direction::Backward, 0, |at, awaited: &mut Counters| {
+        exposed[at] = *awaited;
+        if steps[at].synchronises {
+            *awaited = MEMORY;
+        } else if busy[at] | pinned[at] != 0 {
+            *awaited &= !(steps[at].drains() & (busy[at] | pinned[at]));
+        }
     });
     let covered = covered(function, &steps, &pinned);
     let protected = |at: usize| {
-        let releases = if is_before_store(function, at) { MEMORY } else { 0 };
-        pinned[at] | (published[at] & !covered[at]) | busy[at] & (exposed[at] | releases)
+        let releases = if busy[at] != 0 && is_before_store(function, at) { MEMORY } else { 0 };
+        pinned[at] | published[at] & !covered[at] | busy[at] & (exposed[at] | releases)
     };
-    (0..steps.len())
-        .map(|at| if steps[at].waits == 0 { pinned[at] } else { protected(at) })
-        .collect()
+    (0..steps.len()).map(protected).collect()
 }
 
 /// Whether it does nothing but pass time.
@@ -119,12 +170,11 @@ fn step(function: &Function, at: usize) -> Step {
     let instruction = &*statement.instruction;
     let mut step = Step { synchronises: synchronises(instruction), ..Step::default() };
     if let Kind::Wait(_) = instruction.kind() {
-        for (counter, count) in instruction.waits(function.target).iter() {
-            step.waits |= bit(counter);
-            step.drains |= if count == 0 { bit(counter) } else { 0 };
-        }
+        step.waits = instruction.waits(function.target);
     } else if step.synchronises || instruction.is(effects::MEMORY) {
         step.raises = raised(function, at);
+        let is_generic = instruction.is(Class::FLAT) && !instruction.is(Class::GLOBAL | Class::SCRATCH);
+        step.is_unordered = is_generic || instruction.is(Class::SALU | Class::SMEM);
         if step.synchronises || instruction.is(Class::STORE) {
             step.publishes = step.raises;
         }
@@ -133,32 +183,36 @@ fn step(function: &Function, at: usize) -> Step {
     let is_before_gap = next.is_some_and(|next| next.marks.contains(Marks::AFTER_GAP));
     // Code that we cannot see may do anything.
     if is_before_gap || effects::runs_unseen_code(instruction) {
-        step = Step { raises: MEMORY, publishes: MEMORY, synchronises: true, ..step };
+        step = Step { raises: MEMORY, publishes: MEMORY, is_unordered: true, synchronises: true, ..step };
     }
     step
 }
 
-/// All counters for the waits and nops that stand by a synchronising instruction or by a function's entry.
+/// All counters for the waits that stand by a synchronising instruction or by a function's entry, and for the nops
+/// that stand by something whose hazards no rule knows.
 fn pinned(function: &Function, steps: &[Step]) -> Vec<Counters> {
     let mut pinned = vec![0; steps.len()];
-    let mut pin = |statements: &mut dyn Iterator<Item = usize>| {
+    let mut pin = |statements: &mut dyn Iterator<Item = usize>, nops_too: bool| {
         for at in statements.take_while(|&at| is_idle(function.instruction(at))) {
-            pinned[at] = Counters::MAX;
+            if nops_too || matches!(function.instruction(at).kind(), Kind::Wait(_)) {
+                pinned[at] = Counters::MAX;
+            }
         }
     };
-    let starts_unseen =
-        function.statements.first().is_some_and(|first| first.marks.contains(Marks::AFTER_GAP));
+    let starts_unseen = function.statements.first().is_some_and(|first| first.marks.contains(Marks::AFTER_GAP));
     if is_callable(function) || starts_unseen {
-        pin(&mut (0..steps.len()));
+        pin(&mut (0..steps.len()), true);
     }
     for at in (0..steps.len()).filter(|&at| steps[at].synchronises) {
-        pin(&mut (at + 1..steps.len()));
-        pin(&mut (0..=at).rev());
-        let slack = if is_barrier(function.instruction(at)) { SLACK } else { 0 };
-        let is_passed = |&other: &usize| {
-            at - other <= slack && effects::is_arithmetic(function.instruction(other))
-        };
-        pin(&mut (0..at).rev().skip_while(is_passed));
+        let instruction = function.instruction(at);
+        let is_unknown = steps[at].raises == MEMORY
+            || instruction.is(effects::CONTROL)
+            || instruction.kind() == Kind::Other && !instruction.is(effects::MEMORY);
+        pin(&mut (at + 1..steps.len()), is_unknown);
+        pin(&mut (0..=at).rev(), is_unknown);
+        let slack = if is_barrier(instruction) { SLACK } else { 0 };
+        let is_passed = |&other: &usize| at - other <= slack && effects::is_arithmetic(function.instruction(other));
+        pin(&mut (0..at).rev().skip_while(is_passed), is_unknown);
     }
     pinned
 }
@@ -173,7 +227,7 @@ fn covered(function: &Function, steps: &[Step], pinned: &[Counters]) -> Vec<Coun
                 drained = 0;
             }
             covered[at] = drained;
-            drained |= steps[at].drains & pinned[at];
+            drained |= if pinned[at] == 0 { 0 } else { steps[at].drains() };
         }
     }
     covered
@@ -185,39 +239,29 @@ enum Direction {
     Backward,
 }
 
-/// The union, over all paths, of what reaches each statement.
-fn flow(
+/// Carries the union of a state over all paths, until `visit` has seen it whole at every statement.
+fn flow<State: Copy + Default + PartialEq + BitOr<Output = State>>(
     function: &Function,
     direction: Direction,
-    entry: Counters,
-    transfer: impl Fn(usize, Counters) -> Counters,
-) -> Vec<Counters> {
+    entry: State,
+    mut visit: impl FnMut(usize, &mut State),
+) {
     let blocks = function.flow.blocks();
     let is_forward = direction == Direction::Forward;
-    let mut reaching = vec![0; function.statements.len()];
-    let mut inputs: Vec<_> =
-        (0..blocks.len()).map(|block| if block == 0 { entry } else { 0 }).collect();
+    let mut inputs: Vec<_> = (0..blocks.len()).map(|block| if block == 0 { entry } else { State::default() }).collect();
     let mut pending: BTreeSet<_> = (0..blocks.len()).collect();
     while let Some(index) = if is_forward { pending.pop_first() } else { pending.pop_last() } {
-        let block = &blocks[index];
-        let visit = |state, at: usize| {
-            reaching[at] = state;
-            transfer(at, state)
-        };
-        let (output, neighbours) = match direction {
-            Direction::Forward => {
-                (block.statements.clone().fold(inputs[index], visit), &block.successors)
-            }
-            Direction::Backward => {
-                (block.statements.clone().rfold(inputs[index], visit), &block.predecessors)
-            }
-        };
-        for &next in neighbours {
-            if output & !inputs[next] != 0 {
-                inputs[next] |= output;
+        let (block, mut state) = (&blocks[index], inputs[index]);
+        let step = |at| visit(at, &mut state);
+        match direction {
+            Direction::Forward => block.statements.clone().for_each(step),
+            Direction::Backward => block.statements.clone().rev().for_each(step),
+        }
+        for &next in if is_forward { &block.successors } else { &block.predecessors } {
+            let joined = inputs[next] | state;
+            if std::mem::replace(&mut inputs[next], joined) != joined {
                 pending.insert(next);
             }
         }
     }
-    reaching
 }

@@ -53,7 +53,12 @@ pub fn find(
     prover: &mut Prover,
     cancel: &Cancel,
 ) -> Result<Vec<(usize, Finding)>, Cancelled> {
-    let protected = ordering::protected(function);
+    let mut protected = ordering::protected(function);
+    // A wait that is too weak wants strengthening, and its error says so.
+    for fault in prover.faults() {
+        let idle = (0..fault).rev().take_while(|&at| ordering::is_idle(function.instruction(at)));
+        idle.for_each(|at| protected[at] = Counters::MAX);
+    }
     let reached = reached(function);
     let is_candidate = |at: usize| match function.instruction(at).kind() {
         Kind::Wait(_) => selection.includes(&WAIT),
