@@ -3,7 +3,6 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use amdgpu_program::{Cancel, Cancelled, Finding, Origin};
-use rayon::prelude::*;
 
 use crate::diagnostic::{Found, Reporter};
 use crate::{Diagnostic, Snapshot, registry};
@@ -41,7 +40,9 @@ impl Problems {
 
 /// The analyses that find `perf` hints. They are apart so that an editor never waits for them.
 #[derive(Default)]
-pub struct Hints {}
+pub struct Hints {
+    tuner: amdgpu_tuning::Tuner,
+}
 
 impl Hints {
     pub fn find(
@@ -51,9 +52,8 @@ impl Hints {
     ) -> Result<Vec<Diagnostic>, Cancelled> {
         cancel.check()?;
         let mut found = Vec::new();
-        run(&mut found, "tuning hints", &mut (), |()| {
-            let functions = snapshot.functions().par_iter();
-            functions.map(|one| amdgpu_tuning::hints(one, &snapshot.selection, cancel)).collect()
+        run(&mut found, "tuning hints", &mut self.tuner, |tuner| {
+            tuner.hints(snapshot.functions(), &snapshot.selection, cancel)
         })?;
         Ok(Reporter::new(snapshot).report(found))
     }

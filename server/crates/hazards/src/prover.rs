@@ -33,7 +33,12 @@ type Lack = (Site, Option<Site>, Option<Register>, Remedy);
 
 fn lacks(violation: &Violation) -> impl Iterator<Item = Lack> {
     violation.demands.iter().map(|demand| {
-        (place_of(violation.at), demand.producer.map(place_of), demand.link.register(), demand.remedy)
+        (
+            place_of(violation.at),
+            demand.producer.map(place_of),
+            demand.link.register(),
+            demand.remedy,
+        )
     })
 }
 
@@ -78,11 +83,19 @@ impl<'a> Prover<'a> {
 
     /// Whether the edits, on top of those accepted, leave no finding that is new or worse.
     pub fn allows(&self, edits: &[Edit]) -> bool {
-        let is_known = |violation: &Violation| lacks(violation).all(|lack| self.known.contains(&lack));
-        !edits.iter().filter_map(subject).any(|at| standalone::pins(self.function, at))
-            && self
-                .base()
-                .run(&mut self.lay_out(edits), |_, violations| violations.iter().all(is_known))
+        self.attempt(edits).is_some()
+    }
+
+    fn attempt(&self, edits: &[Edit]) -> Option<Changes> {
+        if edits.iter().filter_map(subject).any(|at| standalone::pins(self.function, at)) {
+            return None;
+        }
+        let is_known =
+            |violation: &Violation| lacks(violation).all(|lack| self.known.contains(&lack));
+        let mut trial = self.lay_out(edits);
+        self.base()
+            .run(&mut trial, |_, violations| violations.iter().all(is_known))
+            .then_some(trial)
     }
 
     /// The statements that lacked something before any edit.
@@ -90,9 +103,9 @@ impl<'a> Prover<'a> {
         self.solution.violations.iter().map(|violation| violation.at as usize)
     }
 
-    pub fn accept(&mut self, edits: &[Edit]) {
-        let mut trial = self.lay_out(edits);
-        self.base().run(&mut trial, |_, _| true);
+    /// Lets the edits stand if it [allows](Self::allows) them.
+    pub fn accept(&mut self, edits: &[Edit]) -> bool {
+        let Some(trial) = self.attempt(edits) else { return false };
         self.standing.extend(trial);
         for edit in edits {
             let Some(at) = subject(edit) else { continue };
@@ -102,6 +115,7 @@ impl<'a> Prover<'a> {
             self.edits.entry(at).or_default().push((self.accepted, edit.clone()));
             self.accepted += 1;
         }
+        true
     }
 
     fn base(&self) -> Base<'_> {

@@ -131,6 +131,10 @@ impl Function {
             let instruction = placed.instruction.into_owned();
             statements.push(Statement { instruction, origin: model.origin, marks: kept | gap });
         }
+        self.with_code(statements, flow)
+    }
+
+    pub fn with_code(&self, statements: Vec<Statement>, flow: ControlFlow) -> Self {
         Self {
             name: self.name.clone(),
             resources: self.resources.clone(),

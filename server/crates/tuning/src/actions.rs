@@ -48,7 +48,7 @@ pub fn split(function: &Function, statements: Range<usize>) -> Option<Fix> {
     let (editable, mut prover) = (Editable::new(function), crate::prover(function));
     let fixes =
         statements.filter(|&at| editable.is_free(at)).filter_map(|at| pair::split(function, at));
-    fix(fixes.filter(|fix| crate::try_accept(&mut prover, &fix.edits)).flat_map(|fix| fix.edits))
+    fix(fixes.filter(|fix| prover.accept(&fix.edits)).flat_map(|fix| fix.edits))
 }
 
 pub fn can_recompute_delays(function: &Function) -> bool {

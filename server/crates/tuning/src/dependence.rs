@@ -10,12 +10,11 @@ use amdgpu_isa::waits::Counter;
 use amdgpu_isa::{Bank, Class, Register};
 use amdgpu_program::{Access, AddressSpaces, Function, Instruction, Marks, Statement, Value};
 use foldhash::HashMap;
-use smallvec::SmallVec;
 
 use crate::effects::{self, Ordering};
 
 /// Something that statements read and write.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 enum Resource {
     /// A 32-bit physical register.
     Slot(u16),
@@ -29,10 +28,11 @@ enum Resource {
     Everything,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Uses {
     writer: Option<u32>,
-    readers: SmallVec<[u32; 4]>,
+    /// The last reader since, as an index into [`Builder::reads`].
+    last_read: Option<u32>,
     /// The last counter wait before the first use of the current value, once there is such a use.
     arrival: Option<Option<u32>>,
 }
@@ -140,7 +140,12 @@ impl Edges {
 struct Builder<'a> {
     function: &'a Function,
     loaded: &'a Loaded,
-    uses: HashMap<Resource, Uses>,
+    uses: Vec<Uses>,
+    /// For each resource but lanes, its index in `uses`. Zero stands for none yet.
+    physical: [u32; Register::SLOTS + 6],
+    lanes: HashMap<(u32, u8), u32>,
+    /// Each read's node, and the read of the same value before it.
+    reads: Vec<(u32, Option<u32>)>,
     /// The last wait for results of memory instructions.
     result_wait: Option<u32>,
     /// The last wait for memory instructions and exports to let go of their sources.
@@ -151,8 +156,17 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(function: &'a Function, loaded: &'a Loaded) -> Self {
-        let uses = HashMap::with_capacity_and_hasher(96, Default::default());
-        Self { function, loaded, uses, result_wait: None, source_wait: None, found: Vec::new() }
+        Self {
+            function,
+            loaded,
+            uses: vec![Uses::default()],
+            physical: [0; _],
+            lanes: HashMap::default(),
+            reads: Vec::with_capacity(512),
+            result_wait: None,
+            source_wait: None,
+            found: Vec::new(),
+        }
     }
 
     fn add(&mut self, node: u32, instruction: &Instruction, marks: Marks) {
@@ -257,13 +271,31 @@ impl<'a> Builder<'a> {
     }
 
     fn touch(&mut self, node: u32, resource: Resource, writes: bool) -> &mut Uses {
-        let uses = self.uses.entry(resource).or_default();
-        self.found.extend(uses.writer);
+        let index = match resource {
+            Resource::Slot(slot) => &mut self.physical[usize::from(slot)],
+            Resource::Sequence => &mut self.physical[Register::SLOTS],
+            Resource::Everything => &mut self.physical[Register::SLOTS + 1],
+            Resource::Memory(bit) => &mut self.physical[Register::SLOTS + 2 + bit.ilog2() as usize],
+            Resource::Lane(register, lane) => self.lanes.entry((register, lane)).or_default(),
+        };
+        if *index == 0 {
+            *index = self.uses.len() as u32;
+            self.uses.push(Uses::default());
+        }
+        let uses = &mut self.uses[*index as usize];
+        if let Some(writer) = uses.writer {
+            self.found.push(writer);
+        }
         if writes {
-            self.found.extend(uses.readers.drain(..));
+            while let Some(read) = uses.last_read {
+                let reader;
+                (reader, uses.last_read) = self.reads[read as usize];
+                self.found.push(reader);
+            }
             uses.writer = Some(node);
-        } else if uses.readers.last() != Some(&node) {
-            uses.readers.push(node);
+        } else {
+            let earlier = uses.last_read.replace(self.reads.len() as u32);
+            self.reads.push((node, earlier));
         }
         uses
     }

@@ -3,10 +3,12 @@
 //! `dependence` says what may move. The hazard rules, through their prover, say whether the result is still safe.
 
 pub mod actions;
+mod cache;
 mod delay;
 pub mod dependence;
 mod editable;
 mod effects;
+mod excerpt;
 mod motion;
 mod pressure;
 mod vopd;
@@ -17,10 +19,15 @@ use std::cell::LazyCell;
 use amdgpu_hazards::Prover;
 use amdgpu_program::{Cancel, Cancelled, Edit, Finding, Fix, Function, Rule, Selection};
 
+pub use cache::Tuner;
 pub use delay::keep_delay_hints;
 use editable::Editable;
+use excerpt::Excerpt;
 pub use vopd::{Neighbour, PairChecker, pair_neighbours};
 use waits::{costly, redundant};
+
+/// How much code on each side a question at the cursor takes into account.
+const SURROUNDINGS: usize = 1000;
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let hints =
@@ -28,8 +35,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     vopd::rules::ALL.iter().copied().chain(hints)
 }
 
-/// The selected hints. Their first fixes are safe when applied together.
-pub fn hints(
+fn hints(
     function: &Function,
     selection: &Selection,
     cancel: &Cancel,
@@ -69,7 +75,11 @@ pub fn hints(
 /// Whether a hint's fix is safe without the others, with which it was proved.
 pub fn is_safe_alone(function: &Function, fix: &Fix) -> bool {
     let moves = |edit: &Edit| matches!(edit, Edit::Move { .. } | Edit::Absorb { .. });
-    !is_allocated(function) || !fix.edits.iter().any(moves) || prover(function).allows(&fix.edits)
+    if !is_allocated(function) || !fix.edits.iter().any(moves) {
+        return true;
+    }
+    let (excerpt, edits) = Excerpt::around_edits(function, fix.edits.clone(), SURROUNDINGS);
+    prover(&excerpt.function).allows(&edits)
 }
 
 fn is_allocated(function: &Function) -> bool {
@@ -79,12 +89,4 @@ fn is_allocated(function: &Function) -> bool {
 /// A rewrite answers to every rule, whichever the user has selected.
 fn prover(function: &Function) -> Prover<'_> {
     Prover::new(function, &Selection { strict: true, ..Selection::default() })
-}
-
-fn try_accept(prover: &mut Prover, edits: &[Edit]) -> bool {
-    let is_allowed = prover.allows(edits);
-    if is_allowed {
-        prover.accept(edits);
-    }
-    is_allowed
 }

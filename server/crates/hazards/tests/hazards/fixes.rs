@@ -62,7 +62,7 @@ fn the_prover_judges_each_edit_on_top_of_those_accepted() {
     );
     let mut prover = Prover::new(&snapshot.functions()[0], &Selection::default());
     assert!(prover.allows(&[Edit::Delete { at: 1 }]) && prover.allows(&[Edit::Delete { at: 3 }]));
-    prover.accept(&[Edit::Delete { at: 1 }]);
+    assert!(prover.accept(&[Edit::Delete { at: 1 }]));
     assert!(!prover.allows(&[Edit::Delete { at: 3 }]));
     assert!(!prover.allows(&[Edit::Move { at: 4, before: 2 }]));
 }

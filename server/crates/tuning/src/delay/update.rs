@@ -9,6 +9,7 @@ use amdgpu_program::{Edit, Function, Placed, Value};
 use super::encode::{Change, Wish, changes};
 use super::hint::{Hint, Needs, is_hint};
 use super::pipeline;
+use crate::excerpt::Excerpt;
 
 /// How far from an edit, in statements of the edited function, hints may need to change.
 const REACH: usize = 64;
@@ -48,11 +49,18 @@ pub fn keep_delay_hints(function: &Function, mut edits: Vec<Edit>) -> Vec<Edit> 
     edits.retain(|edit| !edits_hint(edit));
     edits.iter_mut().for_each(|edit| step_over_hint(function, edit));
 
+    let (excerpt, edits) = Excerpt::around_edits(function, edits, 3 * REACH);
+    let function = &excerpt.function;
     let layout = function.layout(0..function.statements.len(), &edits);
     let edited = function.edited(&edits);
     let near = near_edits(&edited, &layout);
     let wishes = wishes(function, &edited, &layout);
-    splice(&layout, &edits, changes(&edited, &wishes, &near), function.target)
+    excerpt.edits_outward(splice(
+        &layout,
+        &edits,
+        changes(&edited, &wishes, &near),
+        function.target,
+    ))
 }
 
 /// What is put before a statement goes before its hint too.

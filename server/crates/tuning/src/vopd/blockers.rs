@@ -8,7 +8,9 @@ use amdgpu_program::pair::Half;
 use super::draft::Draft;
 use super::fuse;
 use super::window::{Window, members};
+use crate::SURROUNDINGS;
 use crate::editable::Editable;
+use crate::excerpt::Excerpt;
 
 /// How far away an instruction still counts as a neighbour.
 const REACH: usize = 6;
@@ -23,10 +25,14 @@ pub struct Neighbour {
 
 /// The nearest instructions whose operations could pair with this statement's, the nearest first.
 pub fn pair_neighbours(function: &Function, at: usize) -> Vec<Neighbour> {
-    let is_operation = fuse::applies_to(function) && Half::of(function.instruction(at)).is_some();
-    let found =
-        is_operation.then(|| fuse::around(function, at, &Editable::new(function))).flatten();
-    let Some((window, node, others)) = found else { return Vec::new() };
+    if !fuse::applies_to(function) || Half::of(function.instruction(at)).is_none() {
+        return Vec::new();
+    }
+    let excerpt = Excerpt::new(function, [at], SURROUNDINGS);
+    let (function, at) = (&excerpt.function, excerpt.inward(at));
+    let Some((window, node, others)) = fuse::around(function, at, &Editable::new(function)) else {
+        return Vec::new();
+    };
     let prover = LazyCell::new(|| crate::prover(function));
     let draft = Draft::new(&window);
     let exists = |node| window.spellings(node).is_some_and(|one| one.exists_on(function.target));
@@ -38,7 +44,7 @@ pub fn pair_neighbours(function: &Function, at: usize) -> Vec<Neighbour> {
             let is_refused = fuse::proved(&draft, &window, (node, other), &prover).is_none();
             is_refused.then(|| "bringing them together would make a hazard".to_owned())
         });
-        Neighbour { statement: window.range.start + other, blocker }
+        Neighbour { statement: excerpt.outward(window.range.start + other), blocker }
     };
     near.take(MOST).map(neighbour).collect()
 }

@@ -75,7 +75,7 @@ fn in_window(window: &Window, prover: &mut Prover) -> Vec<Fusion> {
 
 fn accept<'a>(prover: &mut Prover, edits: impl IntoIterator<Item = &'a Edit>) -> bool {
     let edits: Vec<_> = edits.into_iter().cloned().collect();
-    edits.is_empty() || crate::try_accept(prover, &edits)
+    edits.is_empty() || prover.accept(&edits)
 }
 
 /// The draft with one more pair, in the first way that makes no hazard.

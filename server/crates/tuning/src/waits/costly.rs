@@ -11,7 +11,7 @@ use amdgpu_program::{
 
 use super::ordering;
 use crate::editable::Editable;
-use crate::{effects, motion, try_accept};
+use crate::{effects, motion};
 
 pub static COSTLY: Rule = Rule {
     code: "perf/costly-wait",
@@ -199,7 +199,7 @@ fn fill(
             let count = i64::from(wait.wait_states(function.target)) - 1 - fillers.len() as i64;
             edits.push(Edit::SetOperand { at, role: Role::Simm16, value: Value::Immediate(count) });
         }
-        if try_accept(prover, &edits) {
+        if prover.accept(&edits) {
             let title = match fillers.len() {
                 1 => "Move 1 independent instruction into the gap".to_owned(),
                 count => format!("Move {count} independent instructions into the gap"),

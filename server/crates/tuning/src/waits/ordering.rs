@@ -41,7 +41,10 @@ struct Step {
 
 impl Step {
     fn drains(&self) -> Counters {
-        self.waits.iter().filter(|&(_, count)| count == 0).fold(0, |all, (counter, _)| all | bit(counter))
+        self.waits
+            .iter()
+            .filter(|&(_, count)| count == 0)
+            .fold(0, |all, (counter, _)| all | bit(counter))
     }
 }
 
@@ -173,7 +176,8 @@ fn step(function: &Function, at: usize) -> Step {
         step.waits = instruction.waits(function.target);
     } else if step.synchronises || instruction.is(effects::MEMORY) {
         step.raises = raised(function, at);
-        let is_generic = instruction.is(Class::FLAT) && !instruction.is(Class::GLOBAL | Class::SCRATCH);
+        let is_generic =
+            instruction.is(Class::FLAT) && !instruction.is(Class::GLOBAL | Class::SCRATCH);
         step.is_unordered = is_generic || instruction.is(Class::SALU | Class::SMEM);
         if step.synchronises || instruction.is(Class::STORE) {
             step.publishes = step.raises;
@@ -183,7 +187,13 @@ fn step(function: &Function, at: usize) -> Step {
     let is_before_gap = next.is_some_and(|next| next.marks.contains(Marks::AFTER_GAP));
     // Code that we cannot see may do anything.
     if is_before_gap || effects::runs_unseen_code(instruction) {
-        step = Step { raises: MEMORY, publishes: MEMORY, is_unordered: true, synchronises: true, ..step };
+        step = Step {
+            raises: MEMORY,
+            publishes: MEMORY,
+            is_unordered: true,
+            synchronises: true,
+            ..step
+        };
     }
     step
 }
@@ -199,7 +209,8 @@ fn pinned(function: &Function, steps: &[Step]) -> Vec<Counters> {
             }
         }
     };
-    let starts_unseen = function.statements.first().is_some_and(|first| first.marks.contains(Marks::AFTER_GAP));
+    let starts_unseen =
+        function.statements.first().is_some_and(|first| first.marks.contains(Marks::AFTER_GAP));
     if is_callable(function) || starts_unseen {
         pin(&mut (0..steps.len()), true);
     }
@@ -211,7 +222,9 @@ fn pinned(function: &Function, steps: &[Step]) -> Vec<Counters> {
         pin(&mut (at + 1..steps.len()), is_unknown);
         pin(&mut (0..=at).rev(), is_unknown);
         let slack = if is_barrier(instruction) { SLACK } else { 0 };
-        let is_passed = |&other: &usize| at - other <= slack && effects::is_arithmetic(function.instruction(other));
+        let is_passed = |&other: &usize| {
+            at - other <= slack && effects::is_arithmetic(function.instruction(other))
+        };
         pin(&mut (0..at).rev().skip_while(is_passed), is_unknown);
     }
     pinned
@@ -248,7 +261,8 @@ fn flow<State: Copy + Default + PartialEq + BitOr<Output = State>>(
 ) {
     let blocks = function.flow.blocks();
     let is_forward = direction == Direction::Forward;
-    let mut inputs: Vec<_> = (0..blocks.len()).map(|block| if block == 0 { entry } else { State::default() }).collect();
+    let mut inputs: Vec<_> =
+        (0..blocks.len()).map(|block| if block == 0 { entry } else { State::default() }).collect();
     let mut pending: BTreeSet<_> = (0..blocks.len()).collect();
     while let Some(index) = if is_forward { pending.pop_first() } else { pending.pop_last() } {
         let (block, mut state) = (&blocks[index], inputs[index]);

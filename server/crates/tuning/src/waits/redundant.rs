@@ -11,7 +11,6 @@ use amdgpu_program::{
 
 use super::ordering::{self, Counters, bit};
 use crate::editable::Editable;
-use crate::try_accept;
 
 pub static WAIT: Rule = Rule {
     code: "perf/redundant-wait",
@@ -125,7 +124,7 @@ fn remove(
     let edits = vec![Edit::Delete { at }];
     if !is_known
         || !waits.iter().all(|(counter, _)| is_adjustable(counter, protected))
-        || !try_accept(prover, &edits)
+        || !prover.accept(&edits)
     {
         return None;
     }

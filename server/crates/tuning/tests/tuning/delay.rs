@@ -96,3 +96,16 @@ fn fusing_renumbers_hints_and_adds_none_to_code_without() {
     );
     fuse.assert_fix(&format!("{two}\nv_exp_f32 v2, v0"), &format!("{pair}\nv_exp_f32 v2, v0"));
 }
+
+#[test]
+fn a_hint_at_a_distant_branch_target_is_renumbered_too() {
+    let filler = "s_mov_b32 s0, 0\n".repeat(500);
+    let code = |start: &str, back: u8| {
+        let target = format!("far:\ns_delay_alu instid0(VALU_DEP_{back})\nv_exp_f32 v2, v0\n");
+        format!("{filler}{start}\ns_cbranch_scc0 far\n{filler}{target}{filler}")
+    };
+    Setup("gfx1100", "perf/vopd").assert_fix(
+        &code("v_mov_b32 v0, 0\nv_mov_b32 v1, 0", 2),
+        &code("v_dual_mov_b32 v0, 0 :: v_dual_mov_b32 v1, 0", 1),
+    );
+}

@@ -2,6 +2,8 @@
 //!
 //! `TUNING_SEEDS=500` runs more of them.
 
+use amdgpu_program::Cancel;
+use amdgpu_tuning::Tuner;
 use fastrand::Rng;
 
 use crate::support::Setup;
@@ -155,4 +157,21 @@ fn the_evaluator_tells_wrong_rewrites_from_right_ones() {
         "v_mov_b32 v0, v2\nv_mov_b32 v1, v0",
         "v_dual_mov_b32 v0, v2 :: v_dual_mov_b32 v1, v0"
     ));
+}
+
+#[test]
+fn remembered_hints_equal_fresh_ones() {
+    let setup = Setup("gfx1100", "perf");
+    let code = kernel(&mut Rng::with_seed(0), "gfx1100", |_| true);
+    let (mut tuner, cancel) = (Tuner::default(), Cancel::default());
+    let tuned = setup.fix_all(&code);
+    for text in
+        [&code, &code, &format!("; moved\n{code}"), &tuned, &format!("; moved\n{tuned}"), &code]
+    {
+        let snapshot = setup.check(text);
+        let find = |tuner: &mut Tuner| {
+            format!("{:?}", tuner.hints(snapshot.functions(), &snapshot.selection, &cancel))
+        };
+        assert_eq!(find(&mut tuner), find(&mut Tuner::default()));
+    }
 }

@@ -52,14 +52,16 @@ fn a_wait_that_is_too_weak_is_not_spare() {
 
 #[test]
 fn a_store_protects_only_the_wait_that_completes_it() {
-    let start = format!("global_store_dword v0, v9, s[0:1]\n{LOAD}\ns_waitcnt vmcnt(1)\nv_mov_b32 v2, 0");
+    let start =
+        format!("global_store_dword v0, v9, s[0:1]\n{LOAD}\ns_waitcnt vmcnt(1)\nv_mov_b32 v2, 0");
     GFX942.assert_fix(&format!("{start}\ns_waitcnt vmcnt(0)"), &start);
 }
 
 #[test]
 fn a_routine_that_is_called_twice_keeps_what_either_call_needs() {
     let call = "s_call_b64 s[4:5], routine";
-    let routine = "routine:\nv_mov_b32 v3, 0\ns_waitcnt vmcnt(0)\nv_mov_b32 v2, v1\ns_setpc_b64 s[4:5]";
+    let routine =
+        "routine:\nv_mov_b32 v3, 0\ns_waitcnt vmcnt(0)\nv_mov_b32 v2, v1\ns_setpc_b64 s[4:5]";
     GFX942.assert_silent(&format!("{call}\n{LOAD}\n{call}\ns_endpgm\n{routine}"));
 }
 
