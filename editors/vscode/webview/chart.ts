@@ -6,7 +6,7 @@ export type ChartMessage = { kind: "ready" } | { kind: "reveal"; line: number };
 
 const BANKS = ["sgprs", "agprs", "vgprs"] as const;
 const BANK_NAMES = { vgprs: "VGPRs", agprs: "AGPRs", sgprs: "SGPRs" };
-const MARGIN = { left: 34, right: 62, top: 12, bottom: 24 };
+const MARGIN = { left: 34, right: 74, top: 12, bottom: 24 };
 const LABEL_HEIGHT = 14;
 
 /** Converts between data and pixels. Each sample owns one column. */
