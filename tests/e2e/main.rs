@@ -4,6 +4,7 @@ use amdgpu_test_client as client;
 
 mod command_line;
 mod editing;
+mod features;
 mod files;
 mod fixes;
 mod folder;

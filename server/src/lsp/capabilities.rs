@@ -64,6 +64,6 @@ pub fn offer(editor: &Editor) -> ServerCapabilities {
         code_action_provider: editor
             .supports("/textDocument/codeAction/codeActionLiteralSupport")
             .then(|| actions.into()),
-        ..Default::default()
+        ..super::features::offer(editor)
     }
 }

@@ -23,6 +23,7 @@ pub struct Analysis {
     pub file: FileId,
     /// For each of the snapshot's files, its name and, if it is open, its version.
     pub names: Arc<[Option<(Uri, Option<i32>)>]>,
+    pub memo: Arc<amdgpu_ide::Memo>,
     /// Found once typing pauses.
     pub hints: Arc<[Diagnostic]>,
 }

@@ -7,6 +7,7 @@ mod actions;
 mod capabilities;
 mod diagnostics;
 mod document;
+mod features;
 mod includes;
 mod positions;
 mod protocol;
@@ -32,8 +33,12 @@ pub fn serve() -> Result<bool> {
         .enable_time()
         .thread_stack_size(crate::STACK_BYTES)
         .build()?;
-    let (service, socket) =
-        LspService::build(Backend::new).custom_method(transport::REJECT, Backend::reject).finish();
+    let (service, socket) = LspService::build(Backend::new)
+        .custom_method(transport::REJECT, Backend::reject)
+        .custom_method("amdgpu-analyzer/status", Backend::status)
+        .custom_method("amdgpu-analyzer/expand", Backend::expand)
+        .custom_method("amdgpu-analyzer/pressure", Backend::pressure)
+        .finish();
     let server = service.inner().server.clone();
     let input = transport::input(runtime.handle().clone());
     let connection = tower_lsp_server::Server::new(input, tokio::io::stdout(), socket);

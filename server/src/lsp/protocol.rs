@@ -11,6 +11,7 @@ use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
 use super::capabilities::{self, Editor};
+use super::features::{assistance, hints, lenses, navigation, structure, tokens};
 use super::server::Server;
 use super::settings::SECTION;
 use super::view::Freshness;
@@ -132,5 +133,134 @@ impl LanguageServer for Backend {
             .answer(&uri, Freshness::Checked, resolve)
             .await?
             .ok_or_else(Error::content_modified)
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        self.server
+            .answer_at(params.text_document_position_params, Freshness::Recent, assistance::hover)
+            .await
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        self.server
+            .answer_at(params.text_document_position, Freshness::Recent, assistance::completion)
+            .await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        self.server
+            .answer_at(
+                params.text_document_position_params,
+                Freshness::Recent,
+                assistance::signature_help,
+            )
+            .await
+    }
+
+    async fn goto_definition(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
+        self.server
+            .answer_at(
+                params.text_document_position_params,
+                Freshness::Lowered,
+                navigation::definition,
+            )
+            .await
+    }
+
+    async fn document_highlight(
+        &self,
+        params: DocumentHighlightParams,
+    ) -> Result<Option<Vec<DocumentHighlight>>> {
+        self.server
+            .answer_at(
+                params.text_document_position_params,
+                Freshness::Lowered,
+                navigation::highlights,
+            )
+            .await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let with_definitions = params.context.include_declaration;
+        let find = move |view: &_, point| navigation::references(view, point, with_definitions);
+        self.server.answer_at(params.text_document_position, Freshness::Lowered, find).await
+    }
+
+    async fn prepare_rename(
+        &self,
+        params: TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
+        self.server
+            .answer_at(params, Freshness::Lowered, navigation::prepare_rename)
+            .await?
+            .transpose()
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let rename = move |view: &_, point| navigation::rename(view, point, &params.new_name);
+        self.server
+            .answer_at(params.text_document_position, Freshness::Lowered, rename)
+            .await?
+            .transpose()
+    }
+
+    async fn document_symbol(
+        &self,
+        params: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
+        self.server
+            .answer(&params.text_document.uri, Freshness::Lowered, structure::document_symbols)
+            .await
+    }
+
+    async fn symbol(
+        &self,
+        params: WorkspaceSymbolParams,
+    ) -> Result<Option<WorkspaceSymbolResponse>> {
+        structure::workspace_symbols(&self.server, params.query).await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.server
+            .answer(&params.text_document.uri, Freshness::Lowered, structure::folding_ranges)
+            .await
+    }
+
+    async fn semantic_tokens_full(
+        &self,
+        params: SemanticTokensParams,
+    ) -> Result<Option<SemanticTokensResult>> {
+        let whole = |view: &_| tokens::whole(view).map(Into::into);
+        self.server.answer(&params.text_document.uri, Freshness::Lowered, whole).await
+    }
+
+    async fn semantic_tokens_range(
+        &self,
+        params: SemanticTokensRangeParams,
+    ) -> Result<Option<SemanticTokensRangeResult>> {
+        let lines = params.range.start.line..params.range.end.line.saturating_add(1);
+        let within = |view: &_| Some(tokens::within(view, lines).into());
+        self.server.answer(&params.text_document.uri, Freshness::Lowered, within).await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        hints::inlay_hints(&self.server, params).await
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        let uri = params.text_document.uri.clone();
+        let list = move |view: &_| lenses::lenses(view, &params.text_document.uri);
+        self.server.answer(&uri, Freshness::Lowered, list).await
+    }
+
+    async fn code_lens_resolve(&self, lens: CodeLens) -> Result<CodeLens> {
+        lenses::resolve(&self.server, lens).await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<LSPAny>> {
+        lenses::execute(&self.server, params)
     }
 }

@@ -126,8 +126,15 @@ impl Worker {
             false => self.name(source.path.as_deref()?),
         });
         let (names, hints) = (names.collect(), Arc::default());
-        let mut analysis =
-            Analysis { revision: job.revision, snapshot: snapshot.into(), file, names, hints };
+        let memo = Arc::new(amdgpu_ide::Memo::new(&snapshot));
+        let mut analysis = Analysis {
+            revision: job.revision,
+            snapshot: snapshot.into(),
+            file,
+            names,
+            memo,
+            hints,
+        };
         let newly_read = server.record(job, |document| {
             let root = analysis.snapshot.file(FileId::ROOT).path.clone();
             document.includer = root.filter(|_| file != FileId::ROOT);

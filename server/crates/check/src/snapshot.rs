@@ -75,6 +75,11 @@ impl Snapshot {
 
     /// Every statement that this line of a macro, repeat, include or copied routine gave. Empty for any other line.
     pub(crate) fn copies_of(&self, at: Origin) -> &[Place] {
+        self.copies_on(at.file, at.line)
+    }
+
+    /// The same for any line, each as the index of a function and of a statement.
+    pub fn copies_on(&self, file: FileId, line: u32) -> &[(usize, usize)] {
         let copies = self.copies.get_or_init(|| {
             let mut copies = Copies::default();
             for (index, function) in self.functions().iter().enumerate() {
@@ -91,6 +96,6 @@ impl Snapshot {
             }
             copies
         });
-        copies.get(&(at.file, at.line)).map_or(&[], Vec::as_slice)
+        copies.get(&(file, line)).map_or(&[], Vec::as_slice)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Directive {
+pub enum Directive {
     If(Test),
     ElseIf,
     Else,
@@ -51,7 +51,7 @@ pub(super) enum Directive {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Test {
+pub enum Test {
     /// The signs of the value for which it holds.
     Sign {
         negative: bool,
@@ -64,14 +64,14 @@ pub(super) enum Test {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Repeat {
+pub enum Repeat {
     Count,
     Values,
     Characters,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Switch {
+pub enum Switch {
     Code,
     Data,
     Named,
@@ -82,7 +82,7 @@ pub(super) enum Switch {
 
 /// Lines between two directives that are not statements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Block {
+pub enum Block {
     Descriptor,
     /// Code object v2's descriptor.
     KernelCode,
@@ -204,7 +204,7 @@ pub fn directives() -> impl Iterator<Item = &'static str> {
 }
 
 impl Directive {
-    pub(super) fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         static ALL: LazyLock<HashMap<&str, Directive>> = LazyLock::new(|| spellings().collect());
         let known = ALL.get(name).or_else(|| ALL.get(&*name.to_ascii_lowercase())).copied();
         known.or(name.starts_with(".cfi_").then_some(Self::Debug))

@@ -16,7 +16,7 @@ use amdgpu_program::{Cancel, Cancelled};
 use ropey::Rope;
 
 use crate::{Files, Lowered, Options};
-pub use directive::directives;
+pub use directive::{Block, Directive, directives};
 use expand::Expansion;
 pub use index::{Definition, DefinitionKind, Index};
 pub use rules::{LIMIT, rules, spoils_expansion};

@@ -1,0 +1,144 @@
+//! One file of a snapshot, as a request sees it.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use amdgpu_check::{Snapshot, text};
+use amdgpu_isa::Target;
+use amdgpu_lower::asm::{Definition, DefinitionKind};
+use amdgpu_program::{Cancel, FileId, Function, Language, Origin, Span};
+use amdgpu_resources::Summary;
+use foldhash::HashMap;
+use ropey::Rope;
+
+use crate::Sort;
+use crate::regions::Regions;
+
+#[derive(Clone, Copy)]
+pub struct Document<'a> {
+    pub snapshot: &'a Snapshot,
+    /// It is not the root when the file is read through an includer.
+    pub file: FileId,
+    pub memo: &'a Memo,
+    pub cancel: &'a Cancel,
+}
+
+/// What requests work out about one snapshot, kept for the next request.
+pub struct Memo {
+    summaries: Box<[OnceLock<Summary>]>,
+    regions: Box<[OnceLock<Regions>]>,
+    names: OnceLock<Names>,
+}
+
+/// Macros have a namespace of their own.
+#[derive(Default)]
+pub(crate) struct Names {
+    pub symbols: HashMap<Arc<str>, Sort>,
+    /// The line of each macro's last definition.
+    pub macros: HashMap<Arc<str>, Origin>,
+}
+
+impl Memo {
+    pub fn new(snapshot: &Snapshot) -> Self {
+        Self {
+            summaries: snapshot.functions().iter().map(|_| OnceLock::new()).collect(),
+            regions: snapshot.files().map(|_| OnceLock::new()).collect(),
+            names: OnceLock::new(),
+        }
+    }
+}
+
+impl<'a> Document<'a> {
+    pub(crate) fn with_file(self, file: FileId) -> Self {
+        Self { file, ..self }
+    }
+
+    pub(crate) fn is_mir(self) -> bool {
+        self.snapshot.language == Language::Mir
+    }
+
+    pub(crate) fn text(self) -> &'a Rope {
+        &self.snapshot.file(self.file).text
+    }
+
+    pub fn lines(self) -> Range<u32> {
+        0..self.text().len_lines() as u32
+    }
+
+    pub(crate) fn line(self, number: u32) -> Cow<'a, str> {
+        text::line(self.text(), number)
+    }
+
+    pub(crate) fn origin(self, line: u32, span: Span) -> Origin {
+        Origin { file: self.file, line, span, expansion: None }
+    }
+
+    /// The line of this file that stands for `at`: its own, or that of the outermost call.
+    pub(crate) fn line_of(self, at: Origin) -> Option<u32> {
+        let here = self.snapshot.chain(at).filter(|at| at.file == self.file);
+        here.last().map(|at| at.line)
+    }
+
+    /// From the function's name to its last statement, if it is in this file.
+    pub(crate) fn extent(self, function: &Function) -> Option<Range<u32>> {
+        let line = |at| self.line_of(at);
+        let first = line(function.origin).or_else(|| line(function.statements.first()?.origin))?;
+        let last =
+            function.own_statements().iter().rev().find_map(|statement| line(statement.origin));
+        Some(first..last.unwrap_or(first).max(first) + 1)
+    }
+
+    /// The index of the last function that starts at or before the line.
+    pub(crate) fn function_at(self, line: u32) -> Option<usize> {
+        let starts = |function| self.extent(function).is_some_and(|lines| lines.start <= line);
+        self.snapshot.functions().iter().rposition(starts)
+    }
+
+    pub fn target_at(self, line: u32) -> Option<Target> {
+        let function = self.function_at(line).map(|index| &self.snapshot.functions()[index]);
+        function.map(|function| function.target).or(self.snapshot.lowered.target)
+    }
+
+    pub(crate) fn summary(self, function: usize) -> &'a Summary {
+        let summarise = || Summary::of(&self.snapshot.functions()[function]);
+        self.memo.summaries[function].get_or_init(summarise)
+    }
+
+    pub(crate) fn has_summary(self, function: usize) -> bool {
+        self.memo.summaries[function].get().is_some()
+    }
+
+    pub(crate) fn regions(self) -> &'a Regions {
+        self.memo.regions[self.file.0 as usize].get_or_init(|| Regions::find(self.text()))
+    }
+
+    /// Labels, symbols and macros, in the order in which the assembler meets them.
+    pub(crate) fn definitions(self) -> &'a [Definition] {
+        &self.snapshot.lowered.index.definitions
+    }
+
+    pub(crate) fn names(self) -> &'a Names {
+        self.memo.names.get_or_init(|| {
+            let mut names = Names::default();
+            for definition in self.definitions() {
+                let name = definition.name.clone();
+                match Sort::of(definition) {
+                    Sort::Macro => drop(names.macros.insert(name, definition.origin)),
+                    sort => drop(names.symbols.insert(name, sort)),
+                }
+            }
+            names
+        })
+    }
+}
+
+impl Sort {
+    pub(crate) fn of(definition: &Definition) -> Self {
+        match definition.kind {
+            DefinitionKind::Label => Self::Label,
+            DefinitionKind::Symbol { .. } => Self::Symbol,
+            DefinitionKind::Macro { .. } => Self::Macro,
+        }
+    }
+}
