@@ -11,9 +11,9 @@ use ropey::Rope;
 
 /// The language of the files that a folder is searched for.
 pub fn language_by_name(path: &Path) -> Option<Language> {
-    match path.extension()?.to_str()? {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
         "mir" => Some(Language::Mir),
-        "s" | "S" | "asm" | "gcn" | "amdgcn" => Some(Language::Assembly),
+        "s" | "asm" | "gcn" | "amdgcn" => Some(Language::Assembly),
         _ => None,
     }
 }
