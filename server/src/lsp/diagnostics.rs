@@ -1,5 +1,7 @@
 //! Diagnostics in the protocol's terms.
 
+use std::cmp::Reverse;
+
 use amdgpu_check::{Diagnostic, registry};
 use amdgpu_program::{Origin, Related, Severity};
 use itertools::Itertools;
@@ -8,7 +10,7 @@ use tower_lsp_server::ls_types::{self as lsp, DiagnosticSeverity, DiagnosticTag,
 use super::capabilities::Editor;
 use super::document::Analysis;
 
-/// Thousands cost more to send and draw than to find, so those nearest the last edit go.
+/// Thousands cost more to send and draw than to find, so the most severe, nearest the last edit, go.
 const MOST_PROBLEMS: usize = 1000;
 const MOST_HINTS: usize = 100;
 
@@ -32,8 +34,8 @@ pub fn hints(editor: &Editor, analysis: &Analysis, near: u32) -> Vec<lsp::Diagno
     nearest(editor, analysis, &analysis.hints, near, MOST_HINTS).0
 }
 
-pub fn crash() -> lsp::Diagnostic {
-    let message = "a bug in amdgpu-analyzer stopped the check of this file".into();
+pub fn unchecked(cause: &str) -> lsp::Diagnostic {
+    let message = format!("this file was not checked, because of {cause}");
     let code = Some(NumberOrString::String(registry::NOT_CHECKED.code.into()));
     lsp::Diagnostic { code, ..about_file(DiagnosticSeverity::WARNING, message) }
 }
@@ -58,7 +60,9 @@ fn nearest(
         diagnostics.iter().filter_map(|found| Some((found, place(analysis, found)?))).collect_vec();
     let left_out = placed.len().saturating_sub(most);
     if left_out > 0 {
-        placed.select_nth_unstable_by_key(most, |(_, at)| at.line.abs_diff(near));
+        placed.select_nth_unstable_by_key(most, |(found, at)| {
+            (Reverse(found.severity), at.line.abs_diff(near))
+        });
         placed.truncate(most);
         placed.sort_by_key(|(_, at)| at.line);
     }

@@ -33,7 +33,8 @@ pub fn serve() -> Result<bool> {
         .enable_time()
         .thread_stack_size(crate::STACK_BYTES)
         .build()?;
-    let (service, socket) = LspService::build(Backend::new)
+    let (output, writer) = transport::Output::open();
+    let (service, socket) = LspService::build(|client| Backend::new(client, output.clone()))
         .custom_method(transport::REJECT, Backend::reject)
         .custom_method("amdgpu-analyzer/status", Backend::status)
         .custom_method("amdgpu-analyzer/expand", Backend::expand)
@@ -41,8 +42,11 @@ pub fn serve() -> Result<bool> {
         .finish();
     let server = service.inner().server.clone();
     let input = transport::input(runtime.handle().clone());
-    let connection = tower_lsp_server::Server::new(input, tokio::io::stdout(), socket);
+    let connection = tower_lsp_server::Server::new(input, output.clone(), socket);
     runtime.block_on(connection.concurrency_level(CONCURRENT_MESSAGES).serve(service));
-    runtime.shutdown_background();
+    // Workers may be waiting on its timers, and the process is about to end.
+    std::mem::forget(runtime);
+    output.close();
+    let _ = writer.join();
     Ok(server.is_shut_down.load(Ordering::Relaxed))
 }

@@ -37,9 +37,12 @@ impl Encoding {
     }
 
     pub fn position(self, text: &Rope, point: Point) -> Position {
-        let line = text::line(text, point.line);
-        let before = &line[..line.floor_char_boundary(point.byte as usize)];
-        Position::new(point.line, before.chars().map(|character| self.units(character)).sum())
+        Position::new(point.line, self.column(&text::line(text, point.line), point.byte))
+    }
+
+    pub fn column(self, line: &str, byte: u32) -> u32 {
+        let before = &line[..line.floor_char_boundary(byte as usize)];
+        before.chars().map(|character| self.units(character)).sum()
     }
 
     /// The indices of the rope's characters.

@@ -23,8 +23,8 @@ pub struct Backend {
 }
 
 impl Backend {
-    pub fn new(client: Client) -> Self {
-        Self { server: Arc::new(Server::new(client)) }
+    pub fn new(client: Client, output: transport::Output) -> Self {
+        Self { server: Arc::new(Server::new(client, output)) }
     }
 
     /// Answers for a message that [`transport`] turned away.
@@ -100,7 +100,6 @@ impl LanguageServer for Backend {
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         self.server.close(&params.text_document.uri);
-        self.server.client.publish_diagnostics(params.text_document.uri, Vec::new(), None).await;
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {

@@ -12,12 +12,14 @@ use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, TextDocumentItem, 
 
 use super::capabilities::Editor;
 use super::document::{Document, file_path};
+use super::transport::Output;
 use super::worker;
 use crate::workspace::configuration::{self, Configurations};
 use crate::workspace::identity;
 
 pub struct Server {
     pub client: Client,
+    pub output: Output,
     pub editor: OnceLock<Arc<Editor>>,
     pub is_shut_down: AtomicBool,
     state: Mutex<State>,
@@ -65,9 +67,10 @@ impl State {
 }
 
 impl Server {
-    pub fn new(client: Client) -> Self {
+    pub fn new(client: Client, output: Output) -> Self {
         Self {
             client,
+            output,
             editor: OnceLock::new(),
             is_shut_down: false.into(),
             state: Mutex::default(),
@@ -90,7 +93,8 @@ impl Server {
         state.configurations = Arc::default();
         state.documents.insert(item.uri.clone(), document);
         state.invalidate_readers(file);
-        tokio::spawn(worker::run(self.clone(), item.uri.clone(), progress));
+        drop(state);
+        worker::start(self.clone(), item.uri.clone(), progress);
     }
 
     pub fn change(&self, params: &DidChangeTextDocumentParams) {
@@ -118,6 +122,7 @@ impl Server {
     pub fn close(&self, uri: &Uri) {
         let mut state = self.state();
         let file = state.documents.remove(uri).and_then(|document| document.identity.clone());
+        self.output.publish(uri, None, &[]);
         state.invalidate_readers(file);
     }
 

@@ -1,16 +1,22 @@
-//! Screens the client's messages, and ends the process when the client is gone.
+//! Standard input and output. It screens the client's messages, and ends the process when the client is gone.
 //!
 //! tower-lsp-server stops reading after one message that it cannot decode. So such a message is
 //! swapped for a request whose answer is the error that JSON-RPC prescribes.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Write};
+use std::pin::Pin;
+use std::sync::mpsc::{Sender, channel};
+use std::task::{Context, Poll};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use amdgpu_check::Input;
+use serde::Serialize;
 use serde_json::json;
-use tokio::io::{AsyncRead, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::runtime::Handle;
 use tower_lsp_server::jsonrpc::{ErrorCode, Id, Request};
+use tower_lsp_server::ls_types::{Diagnostic, Uri};
 
 pub const REJECT: &str = "amdgpu-analyzer/reject";
 
@@ -22,15 +28,82 @@ const HEADER_BYTES: u64 = 4096;
 /// How long answers that are under way may take once the client has left.
 const GRACE: Duration = Duration::from_secs(2);
 
+/// Standard output, which a thread of its own writes one whole message at a time.
+#[derive(Clone)]
+pub struct Output {
+    messages: Sender<Option<Vec<u8>>>,
+    unflushed: Vec<u8>,
+}
+
+impl Output {
+    /// The thread ends once it has written all that came before [`Self::close`].
+    pub fn open() -> (Self, JoinHandle<()>) {
+        let (messages, queue) = channel::<Option<Vec<u8>>>();
+        let writer = std::thread::spawn(move || {
+            let mut stdout = io::stdout().lock();
+            for message in queue.into_iter().map_while(|message| message) {
+                if stdout.write_all(&message).and_then(|()| stdout.flush()).is_err() {
+                    std::process::exit(1);
+                }
+            }
+        });
+        (Self { messages, unflushed: Vec::new() }, writer)
+    }
+
+    pub fn close(&self) {
+        let _ = self.messages.send(None);
+    }
+
+    /// Any thread may publish. Going through the library would build a JSON tree first, which for a few
+    /// hundred diagnostics takes as long as the check.
+    pub fn publish(&self, uri: &Uri, version: Option<i32>, diagnostics: &[&Diagnostic]) {
+        #[derive(Serialize)]
+        struct Params<'a> {
+            uri: &'a Uri,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            version: Option<i32>,
+            diagnostics: &'a [&'a Diagnostic],
+        }
+        let mut body =
+            br#"{"jsonrpc":"2.0","method":"textDocument/publishDiagnostics","params":"#.to_vec();
+        if serde_json::to_writer(&mut body, &Params { uri, version, diagnostics }).is_ok() {
+            body.push(b'}');
+            let _ = self.messages.send(Some(frame(&body)));
+        }
+    }
+}
+
+/// The library flushes only between messages.
+impl AsyncWrite for Output {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        _: &mut Context,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        self.unflushed.extend(bytes);
+        Poll::Ready(Ok(bytes.len()))
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
+        let messages = std::mem::take(&mut self.unflushed);
+        Poll::Ready(self.messages.send(Some(messages)).map_err(io::Error::other))
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
+        self.poll_flush(context)
+    }
+}
+
+fn frame(body: &[u8]) -> Vec<u8> {
+    [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat()
+}
+
 pub fn input(runtime: Handle) -> impl AsyncRead + Unpin {
     let (reader, mut writer) = tokio::io::duplex(1 << 20);
     std::thread::spawn(move || {
         let mut stdin = io::stdin().lock();
         while let Ok(Some(body)) = next_body(&mut stdin) {
-            let body = screen(body);
-            let mut message = format!("Content-Length: {}\r\n\r\n", body.len()).into_bytes();
-            message.extend(body);
-            if runtime.block_on(writer.write_all(&message)).is_err() {
+            if runtime.block_on(writer.write_all(&frame(&screen(body)))).is_err() {
                 break;
             }
         }

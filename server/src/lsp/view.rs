@@ -52,7 +52,8 @@ impl Analysis {
     }
 
     pub fn range(&self, editor: &Editor, at: Origin) -> Range {
-        let position = |byte| self.position(editor, at.file, Point::new(at.line, byte));
+        let line = self.snapshot.line(at);
+        let position = |byte| Position::new(at.line, editor.encoding.column(&line, byte));
         Range::new(position(at.span.start), position(at.span.end))
     }
 

@@ -1,5 +1,6 @@
 //! Keeps one document checked. It always takes the newest text, so a burst of edits costs one answer.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -8,6 +9,7 @@ use amdgpu_check::{Hints, Input, Session, Snapshot};
 use amdgpu_lower::Files;
 use amdgpu_program::{Cancel, Cancelled, FileId, Language};
 use ropey::Rope;
+use tokio::runtime::Handle;
 use tokio::sync::{oneshot, watch};
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
@@ -45,40 +47,54 @@ struct Worker {
     session: Session,
     files: Overlay,
     has_searched: bool,
+    /// Freeing it takes time, so that waits until the next is published.
+    last: Option<Analysis>,
+}
+
+/// Starts the document's thread. Its caches stay on that one thread, which keeps them warm and compact.
+pub fn start(server: Arc<Server>, uri: Uri, progress: watch::Receiver<Progress>) {
+    let (runtime, shared, name) = (Handle::current(), server.clone(), uri.clone());
+    let thread = std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(move || {
+        let _context = runtime.enter();
+        run(&shared, &name, progress);
+    });
+    if let Err(error) = thread {
+        server.state().documents.remove(&uri);
+        server.output.publish(&uri, None, &[&diagnostics::unchecked(&error.to_string())]);
+    }
 }
 
 /// Runs until the document closes.
-pub async fn run(server: Arc<Server>, uri: Uri, mut progress: watch::Receiver<Progress>) {
+fn run(server: &Arc<Server>, uri: &Uri, mut progress: watch::Receiver<Progress>) {
     let (mut worker, hints) = (Worker::default(), Arc::new(Mutex::new(Hints::default())));
-    let mut published_version = None;
-    while let Some(job) = worker.take_job(&server, &uri, &progress) {
-        let (working, finished) = oneshot::channel::<()>();
-        tokio::spawn(show_progress(server.clone(), job.path.clone(), finished));
-        let (shared, taken) = (server.clone(), job.clone());
-        let check = spawn_blocking(move || (worker.check(&shared, &taken), worker));
-        let result;
-        (result, worker) = check.await.unwrap_or_else(|_| (Err(Cancelled), Worker::default()));
+    let (runtime, mut published_version) = (Handle::current(), None);
+    while let Some(job) = worker.take_job(server, uri, &progress) {
+        let working = report_progress(server, &job);
+        let result = catch_unwind(AssertUnwindSafe(|| worker.check(server, &job)));
         drop(working);
 
         let is_newer = |progress: &Progress| progress.revision != job.revision;
-        if let Ok((analysis, problems)) = result {
-            publish(&server, &job, problems.clone()).await;
-            if published_version.replace(job.version) == Some(job.version) {
-                server.refresh();
+        match result {
+            Ok(Ok((analysis, problems))) => {
+                if published_version.replace(job.version) == Some(job.version) {
+                    server.refresh();
+                }
+                if runtime.block_on(timeout(PAUSE, progress.wait_for(is_newer))).is_err() {
+                    let (server, job, hints) = (server.clone(), job.clone(), hints.clone());
+                    spawn_blocking(move || {
+                        if let Ok(mut finder) = hints.lock() {
+                            server.add_hints(&job, &mut finder, analysis, &problems);
+                        }
+                    });
+                }
             }
-            if timeout(PAUSE, progress.wait_for(is_newer)).await.is_err() {
-                tokio::spawn(add_hints(
-                    server.clone(),
-                    job.clone(),
-                    hints.clone(),
-                    analysis,
-                    problems,
-                ));
+            Ok(Err(Cancelled)) => {}
+            Err(_) => {
+                worker = Worker::default();
+                server.give_up(&job);
             }
-        } else if job.cancel.check().is_ok() {
-            server.give_up(&job).await;
         }
-        if progress.wait_for(is_newer).await.is_err() {
+        if runtime.block_on(progress.wait_for(is_newer)).is_err() {
             break;
         }
     }
@@ -154,6 +170,8 @@ impl Worker {
             });
         });
         let problems = diagnostics::problems(server.editor(), &analysis, job.last_edited_line);
+        server.publish(job, &problems);
+        self.last = Some(analysis.clone());
         Ok((analysis, problems))
     }
 
@@ -202,57 +220,57 @@ impl Server {
     }
 
     /// After a panic outside any analysis: says so, and releases the requests that wait.
-    async fn give_up(&self, job: &Job) {
+    fn give_up(&self, job: &Job) {
         self.record(job, |document| {
             document.progress.send_modify(|progress| progress.failed = Some(job.revision));
         });
-        publish(self, job, vec![diagnostics::crash()]).await;
+        self.publish(job, &[diagnostics::unchecked("a bug in amdgpu-analyzer")]);
     }
-}
 
-async fn publish(server: &Server, job: &Job, mut diagnostics: Vec<lsp::Diagnostic>) {
-    if server.record(job, |document| diagnostics.extend_from_slice(&document.shown_hints)).is_some()
-    {
-        server.client.publish_diagnostics(job.uri.clone(), diagnostics, Some(job.version)).await;
+    /// Under the lock, so that nothing older follows something newer.
+    fn publish(&self, job: &Job, problems: &[lsp::Diagnostic]) {
+        self.record(job, |document| {
+            let all: Vec<_> = problems.iter().chain(&document.shown_hints).collect();
+            self.output.publish(&job.uri, Some(job.version), &all);
+        });
     }
-}
 
-async fn add_hints(
-    server: Arc<Server>,
-    job: Job,
-    finder: Arc<Mutex<Hints>>,
-    mut analysis: Analysis,
-    problems: Vec<lsp::Diagnostic>,
-) {
-    let (shared, taken) = (server.clone(), job.clone());
-    let changed = spawn_blocking(move || {
-        analysis.hints = finder.lock().ok()?.find(&analysis.snapshot, &taken.cancel).ok()?.into();
-        let shown = diagnostics::hints(shared.editor(), &analysis, taken.last_edited_line);
-        shared.record(&taken, |document| {
+    fn add_hints(
+        &self,
+        job: &Job,
+        finder: &mut Hints,
+        mut analysis: Analysis,
+        problems: &[lsp::Diagnostic],
+    ) {
+        let Ok(hints) = finder.find(&analysis.snapshot, &job.cancel) else { return };
+        analysis.hints = hints.into();
+        let shown = diagnostics::hints(self.editor(), &analysis, job.last_edited_line);
+        let changed = self.record(job, |document| {
             document.progress.send_modify(|progress| progress.checked = Some(analysis));
             std::mem::replace(&mut document.shown_hints, shown) != document.shown_hints
-        })
-    });
-    if let Ok(Some(true)) = changed.await {
-        publish(&server, &job, problems).await;
+        });
+        if changed == Some(true) {
+            self.publish(job, problems);
+        }
     }
 }
 
-async fn show_progress(
-    server: Arc<Server>,
-    path: Option<PathBuf>,
-    mut finished: oneshot::Receiver<()>,
-) {
-    if !server.editor().supports("/window/workDoneProgress")
-        || timeout(SLOW, &mut finished).await.is_ok()
-    {
-        return;
+/// Shows that a slow check is under way, until the result is dropped.
+fn report_progress(server: &Server, job: &Job) -> Option<oneshot::Sender<()>> {
+    if !server.editor().supports("/window/workDoneProgress") {
+        return None;
     }
-    let token = ProgressToken::String(format!("check-{}", server.client.next_request_id()));
-    if server.client.create_work_done_progress(token.clone()).await.is_ok() {
-        let name = path.as_deref().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-        let progress = server.client.progress(token, "Checking").with_message(name).begin().await;
-        let _ = finished.await;
-        progress.finish().await;
-    }
+    let (working, mut finished) = oneshot::channel();
+    let name = job.path.as_deref().and_then(Path::file_name).unwrap_or_default();
+    let (client, name) = (server.client.clone(), name.to_string_lossy().into_owned());
+    tokio::spawn(async move {
+        let token = ProgressToken::String(format!("check-{}", client.next_request_id()));
+        let is_slow = timeout(SLOW, &mut finished).await.is_err();
+        if is_slow && client.create_work_done_progress(token.clone()).await.is_ok() {
+            let progress = client.progress(token, "Checking").with_message(name).begin().await;
+            let _ = finished.await;
+            progress.finish().await;
+        }
+    });
+    Some(working)
 }

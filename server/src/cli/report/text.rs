@@ -13,6 +13,9 @@ use super::{Row, printable, severity_name};
 /// How many findings of one code in one file are shown in full.
 pub const SHOWN: usize = 3;
 
+/// How many of the others have their line listed.
+const LISTED: usize = 16;
+
 /// Marks that are at most this many lines apart share an excerpt.
 const NEAR: u32 = 12;
 
@@ -125,8 +128,10 @@ fn render(renderer: &Renderer, row: &Row, rest: &[&Row]) -> String {
         Some(Level::HELP.with_name(name).message(printable(details.title.as_ref()?)))
     });
     let more = (!rest.is_empty()).then(|| {
-        let lines = rest.iter().map(|row| row.place.line).chunks(16);
-        let lines = lines.into_iter().map(|mut lines| lines.join(", ")).join(",\n");
+        let mut lines = rest.iter().take(LISTED).map(|row| row.place.line).join(", ");
+        if rest.len() > LISTED {
+            lines += " and others; --no-group shows each";
+        }
         let noun = if rest.len() == 1 { "line" } else { "lines" };
         Level::NOTE.message(format!("{} more in this file, on {noun} {lines}", rest.len()))
     });
