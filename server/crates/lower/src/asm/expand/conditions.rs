@@ -82,7 +82,7 @@ impl Expander<'_> {
             }
             Test::Defined(wanted) => {
                 let name = self.sole_name(source)?;
-                Some(self.symbols.get(name).is_some() == wanted)
+                Some(self.is_defined(name) == wanted)
             }
             Test::Blank(wanted) => Some(line.rest().is_empty() == wanted),
             Test::Same(wanted) => {

@@ -20,6 +20,8 @@ const MAX_DEFERRED_STEPS: u32 = 256;
 #[derive(Clone, PartialEq)]
 pub enum Value {
     Number(i64),
+    /// Old assemblers define it and llvm-mc for HSA does not, so it has a value but `.ifdef` denies it.
+    Implied(i64),
     Label,
     Deferred(Arc<Deferred>),
 }
@@ -71,7 +73,7 @@ impl<'a> Scope<'a> {
 
     pub fn value_of(&mut self, name: Name) -> Option<i64> {
         match self.symbols.get(name)? {
-            Value::Number(number) => Some(*number),
+            Value::Number(number) | Value::Implied(number) => Some(*number),
             Value::Label => None,
             deferred => {
                 let deferred = deferred.clone();
@@ -82,7 +84,7 @@ impl<'a> Scope<'a> {
 
     pub fn resolve(&mut self, value: &Value) -> Option<i64> {
         let deferred = match value {
-            Value::Number(number) => return Some(*number),
+            Value::Number(number) | Value::Implied(number) => return Some(*number),
             Value::Label => return None,
             Value::Deferred(deferred) => deferred,
         };
@@ -188,10 +190,13 @@ impl Expander<'_> {
     pub(super) fn predefine(&mut self, options: &Options) {
         let version = self.target.into_iter().flat_map(|target| version(target.processor));
         let version = VERSION_SYMBOLS.into_iter().zip(version);
-        let version = version.flat_map(|(names, number)| names.map(|name| (name, number)));
+        let version = version.flat_map(|([current, old], number)| {
+            [(current, Value::Number(number)), (old, Value::Implied(number))]
+        });
         let given = options.symbols.iter().map(|(name, value)| (name.as_str(), *value));
-        for (name, value) in version.chain(MICROCODE_SYMBOLS).chain(given.clone()) {
-            self.symbols.set(self.caches.names.intern(name), Some(Value::Number(value)));
+        let numbers = MICROCODE_SYMBOLS.into_iter().chain(given.clone());
+        for (name, value) in numbers.map(|(name, it)| (name, Value::Number(it))).chain(version) {
+            self.symbols.set(self.caches.names.intern(name), Some(value));
         }
         for name in Name::NEXT_FREE {
             self.symbols.set(name, Some(Value::Number(0)));
@@ -208,6 +213,10 @@ impl Expander<'_> {
                 self.symbols.set(name, Some(Value::Number(count)));
             }
         }
+    }
+
+    pub(super) fn is_defined(&mut self, name: Name) -> bool {
+        !matches!(self.symbols.get(name), None | Some(Value::Implied(_)))
     }
 
     pub(super) fn scope(&mut self) -> Scope<'_> {
@@ -233,9 +242,7 @@ impl Expander<'_> {
             _ => return self.reject(source, &rules::DIRECTIVE, "expected a name and one value"),
         };
         let (name, origin) = (self.caches.names.intern(text), self.piece(source, span));
-        if source.parsed.directive == Some(Directive::Equivalent)
-            && self.symbols.get(name).is_some()
-        {
+        if source.parsed.directive == Some(Directive::Equivalent) && self.is_defined(name) {
             let message = format!("`{text}` is already defined");
             return self.report(Finding::new(&rules::REDEFINITION, origin, message));
         }
@@ -278,21 +285,35 @@ impl Expander<'_> {
         let name = &text[error.span.start as usize..error.span.end as usize];
         let is_own_text = text == source.parsed.line.statement();
         let at = if is_own_text { self.piece(source, error.span) } else { self.origin(source) };
+        if error.cause != Cause::Unknown {
+            return self.report(Finding::new(&rules::STATEMENT, at, error.to_string()));
+        }
         let symbol = self.caches.names.intern(name);
-        let finding = if error.cause != Cause::Unknown {
-            Finding::new(&rules::STATEMENT, at, error.to_string())
-        } else if name == "." || self.symbols.get(symbol).is_some() {
+        let root = self.first_without_value(symbol);
+        let root_text = self.caches.names.text(root).clone();
+        let is_defined = &*root_text == "." || self.symbols.get(root).is_some();
+        self.report(if is_defined {
             let message = format!(
-                "`{name}` depends on an address or on a symbol that has no value yet, so the lines \
-                 that need it are not checked"
+                "`{name}` depends on an address or on itself, so the lines that need it are not checked"
             );
             Finding::new(&rules::UNEVALUATED, at, message)
         } else {
-            let message =
-                format!("`{name}` has no value here; define it above, or with `--defsym`");
+            let message = format!("`{root_text}` has no value here; define it above, or with `--defsym`");
             Finding::new(&rules::UNDEFINED_SYMBOL, at, message)
-        };
-        self.report(finding);
+        });
+    }
+
+    /// Follows a symbol that waits for others to the one that is to blame.
+    fn first_without_value(&mut self, mut name: Name) -> Name {
+        for _ in 0..MAX_DEFERRED_DEPTH {
+            let Some(Value::Deferred(deferred)) = self.symbols.get(name).cloned() else { break };
+            let mut waiting = deferred.reads.iter().filter(|(_, value)| value.is_none());
+            let Some(next) = waiting.find(|it| self.scope().value_of(it.0).is_none()) else {
+                break;
+            };
+            name = next.0;
+        }
+        name
     }
 
     pub(super) fn sole_number(&mut self, source: &SourceLine) -> Option<i64> {

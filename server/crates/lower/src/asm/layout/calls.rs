@@ -1,55 +1,84 @@
 //! Gives each call of a local routine its own copy of that routine.
 //!
 //! With one shared copy, a path could enter from one call and return to another, and analyses
-//! would report what is pending at the first as a fault after the second.
+//! would report what is pending at the first as a fault after the second. A call is whatever makes
+//! the address that the routine returns through, which may be an `s_getpc_b64` before a branch.
+
+use std::ops::Range;
 
 use amdgpu_isa::{Kind, Register};
 use amdgpu_program::{Finding, Marks, Statement};
 use foldhash::{HashMap, HashSet};
 
 use super::flow::{Node, Shape};
-use super::pointers::link_of;
+use super::pointers::{Use, link_of};
 use crate::asm::rules;
 
 /// Statements that may be copied or searched, beyond a multiple of the function's own.
 const SPARE_STATEMENTS: usize = 1 << 16;
 const GROWTH: usize = 4;
 
-struct Call {
+struct Call<'a> {
     at: usize,
     node: usize,
-    link: Register,
+    returns: &'a [Use],
+    /// Every statement that puts an address in the same register.
+    rivals: &'a [usize],
+    /// A return ends a real call, but an address from `s_getpc_b64` may be used again.
+    outlives_return: bool,
 }
 
+/// Takes the uses sorted, and with statements numbered within the function.
 pub fn separate(
     shape: &mut Shape,
     statements: &[Statement],
-    calls: &[usize],
+    uses: &[Use],
     findings: &mut Vec<Finding>,
 ) {
-    let call = |&at: &usize| {
-        let node = shape.nodes.partition_point(|node| node.statements.end <= at);
-        Some(Call { at, node, link: link_of(&statements[at].instruction)? })
+    let link = |at: usize| link_of(&statements[at].instruction);
+    let node_of = |at| shape.nodes.partition_point(|node| node.statements.end <= at);
+    let groups = uses.chunk_by(|a, b| a.maker == b.maker);
+    let mut makers = HashMap::<Option<Register>, Vec<usize>>::default();
+    for group in groups.clone() {
+        makers.entry(link(group[0].maker)).or_default().push(group[0].maker);
+    }
+    let is_return = |it: &Use| statements[it.jump].instruction.kind() == Kind::SetPc;
+    let call = |returns: &'_ [Use]| {
+        returns.iter().all(is_return)
+            && returns.iter().any(|it| shape.nodes[node_of(it.jump)].successors.len() > 1)
     };
-    let mut calls: Vec<_> = calls.iter().filter_map(call).collect();
+    let mut calls: Vec<_> = groups
+        .filter(|returns| call(returns))
+        .map(|returns| {
+            let at = returns[0].maker;
+            let outlives_return = statements[at].instruction.kind() == Kind::GetPc;
+            Call { at, node: node_of(at), returns, rivals: &makers[&link(at)], outlives_return }
+        })
+        .collect();
     let mut budget = SPARE_STATEMENTS + GROWTH * statements.len();
     // A routine that calls another is the larger one, and is copied with the copies inside it.
-    let mut sizes = HashMap::default();
+    let (mut sizes, mut search) = (HashMap::default(), budget);
     calls.sort_by_cached_key(|call| {
-        let entries = shape.nodes[call.node].successors.clone();
-        *sizes.entry(entries).or_insert_with(|| {
-            routine(&shape.nodes, statements, call, &mut { budget }).map(|it| it.len())
-        })
+        let size = || call.routine(&shape.nodes, &mut search).map_or(usize::MAX, |body| body.len());
+        *sizes.entry(call.returns[0].jump).or_insert_with(size)
     });
-    let mut is_reported = false;
+    let mut makers_of = HashMap::<_, HashSet<_>>::default();
+    for it in uses {
+        makers_of.entry(it.to).or_default().insert(it.maker);
+    }
+    let (mut copied, mut is_reported) = (HashSet::default(), false);
     for call in &calls {
-        if let Some(body) = routine(&shape.nodes, statements, call, &mut budget) {
-            copy_if_shared(&mut shape.nodes, statements, call, &body);
+        if copied.contains(&call.node) {
             continue;
         }
-        shape
-            .marks
-            .extend((call.at + 1 < statements.len()).then_some((call.at + 1, Marks::AFTER_GAP)));
+        if let Some(body) = call.routine(&shape.nodes, &mut budget) {
+            if call.copy_if_shared(&mut shape.nodes, &body, &makers_of) {
+                copied.extend(body);
+            }
+            continue;
+        }
+        let resumed = call.returns.iter().map(|it| it.to).filter(|&to| to < statements.len());
+        shape.marks.extend(resumed.map(|to| (to, Marks::AFTER_GAP)));
         if !std::mem::replace(&mut is_reported, true) {
             let message = "there are too many calls to follow each, so what is pending across \
                            this and later ones is not checked";
@@ -62,74 +91,86 @@ pub fn separate(
     }
 }
 
-fn last<'a>(node: &Node, statements: &'a [Statement]) -> Option<&'a Statement> {
-    statements[node.statements.clone()].last()
-}
+impl Call<'_> {
+    fn returns_from(&self, node: &Node) -> bool {
+        self.returns.iter().any(|it| it.jump + 1 == node.statements.end)
+    }
 
-fn returns_to(node: &Node, statements: &[Statement], call: &Call) -> bool {
-    last(node, statements).is_some_and(|last| last.instruction.kind() == Kind::SetPc)
-        && node.successors.contains(&(call.node + 1))
-}
+    fn returns_along(&self, from: &Node, to: &Node) -> bool {
+        self.returns
+            .iter()
+            .any(|it| (it.jump + 1, it.to) == (from.statements.end, to.statements.start))
+    }
 
-/// The blocks on the paths from a call to its return, in order. `None` once the budget is spent.
-fn routine(
-    nodes: &[Node],
-    statements: &[Statement],
-    call: &Call,
-    budget: &mut usize,
-) -> Option<Vec<usize>> {
-    let mut pending = nodes[call.node].successors.to_vec();
-    let mut predecessors: HashMap<_, Vec<usize>> =
-        pending.iter().map(|&it| (it, Vec::new())).collect();
-    let mut returns = Vec::new();
-    while let Some(index) = pending.pop() {
-        let node = &nodes[index];
-        *budget = budget.checked_sub(1)?;
-        if returns_to(node, statements, call) {
-            returns.push(index);
-            continue;
+    fn is_replaced_in(&self, statements: &Range<usize>) -> bool {
+        let next = self.rivals.get(self.rivals.partition_point(|&at| at < statements.start));
+        next.is_some_and(|at| statements.contains(at))
+    }
+
+    /// The blocks on the paths from the call to a return, in order. `None` once the budget is spent.
+    fn routine(&self, nodes: &[Node], budget: &mut usize) -> Option<Vec<usize>> {
+        let mut pending = nodes[self.node].successors.to_vec();
+        let mut predecessors: HashMap<_, Vec<usize>> =
+            pending.iter().map(|&it| (it, Vec::new())).collect();
+        let mut ends = Vec::new();
+        while let Some(index) = pending.pop() {
+            let node = &nodes[index];
+            *budget = budget.checked_sub(1)?;
+            if self.is_replaced_in(&node.statements) {
+                continue;
+            }
+            let is_return = self.returns_from(node);
+            ends.extend(is_return.then_some(index));
+            let is_taken = |&&next: &&usize| {
+                !is_return || self.outlives_return && self.returns_along(node, &nodes[next])
+            };
+            for &next in node.successors.iter().filter(is_taken) {
+                let known = predecessors.entry(next).or_insert_with(|| {
+                    pending.push(next);
+                    Vec::new()
+                });
+                known.push(index);
+            }
         }
-        let is_call = |it: &&Statement| it.instruction.is(amdgpu_isa::Class::CALL);
-        if last(node, statements).filter(is_call).and_then(|it| link_of(&it.instruction))
-            == Some(call.link)
+        let mut body: HashSet<_> = ends.iter().copied().collect();
+        while let Some(index) = ends.pop() {
+            *budget = budget.checked_sub(nodes[index].statements.len())?;
+            ends.extend(predecessors[&index].iter().filter(|&&before| body.insert(before)));
+        }
+        let mut body: Vec<_> = body.into_iter().collect();
+        body.sort_unstable();
+        Some(body)
+    }
+
+    /// The last real call to be separated finds the routine its own.
+    fn copy_if_shared(
+        &self,
+        nodes: &mut Vec<Node>,
+        body: &[usize],
+        makers_of: &HashMap<usize, HashSet<usize>>,
+    ) -> bool {
+        let is_shared = |node: &Node| self.returns_from(node) && node.successors.len() > 1;
+        if body.is_empty()
+            || !self.outlives_return && !body.iter().any(|&index| is_shared(&nodes[index]))
         {
-            continue;
+            return false;
         }
-        for &next in &node.successors {
-            let known = predecessors.entry(next).or_insert_with(|| {
-                pending.push(next);
-                Vec::new()
-            });
-            known.push(index);
-        }
-    }
-    let mut body: HashSet<_> = returns.iter().copied().collect();
-    while let Some(index) = returns.pop() {
-        *budget = budget.checked_sub(nodes[index].statements.len())?;
-        returns.extend(predecessors[&index].iter().filter(|&&before| body.insert(before)));
-    }
-    let mut body: Vec<_> = body.into_iter().collect();
-    body.sort_unstable();
-    Some(body)
-}
-
-/// The last call to be separated finds the routine its own.
-fn copy_if_shared(nodes: &mut Vec<Node>, statements: &[Statement], call: &Call, body: &[usize]) {
-    let is_shared = |node: &Node| returns_to(node, statements, call) && node.successors.len() > 1;
-    if !body.iter().any(|&index| is_shared(&nodes[index])) {
-        return;
-    }
-    let (first, after) = (nodes.len(), call.node + 1);
-    let copied = |next: &mut usize| *next = body.binary_search(next).map_or(*next, |it| first + it);
-    for &index in body {
-        let mut copy = nodes[index].clone();
-        if returns_to(&copy, statements, call) {
-            nodes[index].successors.retain(|next| *next != after);
-            copy.successors = smallvec::smallvec![after];
-        } else {
+        let first = nodes.len();
+        let copied =
+            |next: &mut usize| *next = body.binary_search(next).map_or(*next, |it| first + it);
+        for &index in body {
+            let (mut copy, mut kept) = (nodes[index].clone(), nodes[index].successors.clone());
+            if self.returns_from(&copy) {
+                let is_own = |next: usize| self.returns_along(&nodes[index], &nodes[next]);
+                let is_others = |next: usize| makers_of[&nodes[next].statements.start].len() > 1;
+                copy.successors.retain(|next| is_own(*next));
+                kept.retain(|next| !is_own(*next) || is_others(*next));
+            }
             copy.successors.iter_mut().for_each(copied);
+            nodes[index].successors = kept;
+            nodes.push(copy);
         }
-        nodes.push(copy);
+        nodes[self.node].successors.iter_mut().for_each(copied);
+        true
     }
-    nodes[call.node].successors.iter_mut().for_each(copied);
 }

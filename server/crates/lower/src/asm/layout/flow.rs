@@ -22,6 +22,8 @@ pub struct Node {
 pub struct Edges {
     /// A jump, and one of its destinations. Sorted by jump.
     pub taken: Vec<(usize, usize)>,
+    /// Sorted, and numbered within the function.
+    pub uses: Vec<pointers::Use>,
 }
 
 #[derive(Default)]
@@ -47,12 +49,11 @@ pub fn shape(
     let is_inside = |place: &Place| range.start <= place.at && *place < bounds.end;
     let direct = jumps.iter().filter_map(|jump| Some((jump.at, *jump.to.as_ref()?.as_ref().ok()?)));
     let taken = direct.filter(|(_, to)| is_inside(to)).map(|(at, to)| (at, to.at)).collect();
-    let mut edges = Edges { taken };
+    let mut edges = Edges { taken, uses: Vec::new() };
     let leaving = pointers::follow(code, &bounds, jumps, &mut edges);
 
     let mut shape = Shape { nodes: nodes(&range, jumps, &edges), ..Shape::default() };
     shape.own_nodes = shape.nodes.len();
-    let mut local_calls = Vec::new();
     for jump in jumps {
         shape.sets_banks |= jump.control == Control::SetVgprBanks;
         let Some(destination) = jump.control.destination() else { continue };
@@ -61,7 +62,6 @@ pub fn shape(
         if !edges.from(jump.at).is_empty() {
             let is_long = destination == Destination::Register || !pointers::is_short(statement);
             shape.marks.extend((is_call || is_long).then_some((at, Marks::RESOLVED)));
-            local_calls.extend(is_call.then_some(at));
             continue;
         }
         let is_conventional = pointers::uses_link_register(&statement.instruction);
@@ -88,7 +88,7 @@ pub fn shape(
         while firsts.next_if(|&first| first < at).is_some() {}
         shape.marks.extend((firsts.peek() != Some(&at)).then_some((at, Marks::AFTER_DIRECTIVE)));
     }
-    calls::separate(&mut shape, &statements[range], &local_calls, findings);
+    calls::separate(&mut shape, &statements[range], &edges.uses, findings);
     shape
 }
 

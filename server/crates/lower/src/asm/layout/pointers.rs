@@ -37,6 +37,15 @@ struct Pointer {
     aim: Aim,
 }
 
+/// A jump or a call through an address.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Use {
+    /// The call or `s_getpc_b64` that the address comes from.
+    pub maker: usize,
+    pub jump: usize,
+    pub to: usize,
+}
+
 fn low(register: Register) -> Register {
     Register::from_slot(register.slots().start)
 }
@@ -111,14 +120,15 @@ pub fn follow(
             let Some(register) = link_of(&statements[jump.at].instruction) else { continue };
             if jump.control == Control::GetPc {
                 let aim = named_aim(code, jump.at).unwrap_or(Aim::After(jump.at, 0));
-                walk.run([jump.at + 1], Pointer { register, aim });
+                walk.run(jump.at, [jump.at + 1], Pointer { register, aim });
             } else if matches!(jump.control, Control::Call(_)) {
                 let entries = edges.from(jump.at).iter().map(|&(_, to)| to);
-                walk.run(entries, Pointer { register, aim: Aim::Return(jump.at) });
+                walk.run(jump.at, entries, Pointer { register, aim: Aim::Return(jump.at) });
             }
         }
         let known = edges.taken.len();
-        for (jump, aim) in walk.uses {
+        edges.uses.clear();
+        for (maker, jump, aim) in walk.uses {
             let is_call = statements[jump].instruction.is(Class::CALL);
             let place = match aim {
                 // A relocation that was not applied leaves zero.
@@ -134,6 +144,12 @@ pub fn follow(
             match place {
                 Some(place) if range.start <= place.at && place < bounds.end => {
                     edges.taken.push((jump, place.at));
+                    let base = range.start;
+                    edges.uses.push(Use {
+                        maker: maker - base,
+                        jump: jump - base,
+                        to: place.at - base,
+                    });
                 }
                 Some(place) if !code.is_labelled(place.at) => {}
                 _ => drop(leaving.insert(jump)),
@@ -141,6 +157,8 @@ pub fn follow(
         }
         edges.taken.sort_unstable();
         edges.taken.dedup();
+        edges.uses.sort_unstable();
+        edges.uses.dedup();
         if edges.taken.len() == known {
             break;
         }
@@ -155,12 +173,12 @@ struct Walk<'a> {
     /// The scalar statements that name a register.
     touching: &'a mut HashMap<Register, Vec<usize>>,
     steps: usize,
-    /// A jump, and what the address that it uses points to.
-    uses: Vec<(usize, Aim)>,
+    /// The maker of an address, a jump that uses it, and what it points to by then.
+    uses: Vec<(usize, usize, Aim)>,
 }
 
 impl Walk<'_> {
-    fn run(&mut self, from: impl IntoIterator<Item = usize>, pointer: Pointer) {
+    fn run(&mut self, maker: usize, from: impl IntoIterator<Item = usize>, pointer: Pointer) {
         let (statements, base) = (&self.code.stream.statements, self.range.start);
         let mut pending: Vec<_> = from.into_iter().map(|at| (at, pointer)).collect();
         let mut seen = HashSet::default();
@@ -184,7 +202,7 @@ impl Walk<'_> {
             };
             let instruction = &statements[at].instruction;
             let is_used = source_of(instruction) == Some(pointer.register);
-            self.uses.extend(is_used.then_some((at, pointer.aim)));
+            self.uses.extend(is_used.then_some((maker, at, pointer.aim)));
             let kept = !instruction.writes().any(|written| written.overlaps(pointer.register));
             // A jump takes an address to its own destination, and to none of the jump's others.
             let onward = match pointer.aim {

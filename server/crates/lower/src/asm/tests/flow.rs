@@ -95,6 +95,13 @@ fn each_call_returns_to_its_own_caller() {
 }
 
 #[test]
+fn an_address_taken_before_a_branch_makes_a_call() {
+    let call = "s_getpc_b64 s[4:5]\ns_cbranch_scc0 f\n";
+    let text = format!("{call}{call}s_endpgm\nf: s_add_u32 s6, s4, 4\ns_setpc_b64 s[6:7]");
+    assert_eq!(graph(&text), "1>6',3 3>6',5 5> 6> 6'>3 6'>5");
+}
+
+#[test]
 fn routines_call_routines() {
     let text = "s_call_b64 s[4:5], f\ns_call_b64 s[4:5], f\ns_endpgm\n\
                 f: s_call_b64 s[6:7], g\ns_setpc_b64 s[4:5]\ng: s_setpc_b64 s[6:7]";

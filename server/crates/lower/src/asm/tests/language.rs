@@ -42,6 +42,7 @@ fn one_branch_of_a_condition_runs() {
         (".ifdef a", true),
         (".ifdef later", false),
         (".ifnotdef b", true),
+        (".ifdef .option.machine_version_major", false),
         (".ifeq 0", true),
         (".ifgt -1", false),
         (".IFLE -1", true),

@@ -24,6 +24,7 @@ fn a_fault_gives_one_finding() {
         ("#include \"a.h\"\n#define A 1\nITS_MACRO(A)", "1 coverage/preprocessor"),
         ("s_branch 1b\n1:", "1 syntax/undefined-symbol"),
         ("s_branch 2\nbad\ns_nop 0\ns_endpgm", "2 syntax/unknown-mnemonic"),
+        ("a = absent\n.rept a\n.endr", "2 syntax/undefined-symbol"),
         ("a = 1 / 0", "1 syntax/statement"),
         ("a = 1\n.equiv a, 2", "2 syntax/redefinition"),
     ] {
