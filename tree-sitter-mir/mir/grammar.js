@@ -75,7 +75,7 @@ module.exports = grammar({
         $.successors,
         $.live_ins,
         $.instruction,
-        $.bundle_end,
+        seq(optional($.slot_index), $.bundle_end),
       ),
 
     // The IR ends at the next line that starts a YAML marker.

@@ -27,6 +27,8 @@ bitflags::bitflags! {
         /// A copy of a local routine's statement, made for one call so that each returns only to its own caller.
         /// Copies follow all other statements, and are not part of the code's size.
         const COPY = 1 << 6;
+        /// The first after an `ASMSTART`. Even empty inline assembly may claim registers.
+        const AFTER_ASMSTART = 1 << 7;
     }
 }
 

@@ -256,7 +256,7 @@ impl<'a> Kernel<'a> {
                 let instruction = &statement.instruction;
                 let leaves = instruction.is(Class::CALL | Class::INDIRECT_BRANCH)
                     || instruction.kind() == Kind::SetPc;
-                statement.marks.intersects(Marks::AFTER_GAP | Marks::INLINE_ASSEMBLY)
+                statement.marks.intersects(Marks::AFTER_GAP | Marks::AFTER_ASMSTART)
                     || leaves && !statement.marks.contains(Marks::RESOLVED)
                     || matches!(
                         instruction.kind(),

@@ -163,6 +163,8 @@ Function Live Ins: $vgpr0 in %0
 \t  successors: %bb.1(0x80000000); %bb.1(100.00%)
 16B\t  %0:vgpr_32(s32) = COPY $vgpr0
 24B\t  INLINEASM &\"\" [sideeffect] [attdialect], $0:[reguse:VGPR_32], %0:vgpr_32(s32)
+28B\t  BUNDLE {
+30B\t  }
 32B\tbb.1:
 \t; predecessors: %bb.0
 48B\t  S_ENDPGM 0, debug-location !7; k.c:1:2
@@ -172,7 +174,7 @@ Function Live Ins: $vgpr0 in %0
     let function = function(text, "gfx900");
     assert_eq!(
         (&*function.name, function.convention, function.statements.len()),
-        ("k", Convention::Kernel, 3)
+        ("k", Convention::Kernel, 4)
     );
     assert_eq!(successors(&function), [&[1][..], &[]]);
 }

@@ -41,6 +41,7 @@ pub struct Lanes<'a> {
     /// Where each statement's touches start, and where the last one's end.
     starts: Vec<u32>,
     live_out: Vec<Vec<(u32, u64)>>,
+    passing: Vec<Counts>,
 }
 
 /// What one block does to one register.
@@ -61,6 +62,7 @@ struct Effect {
 #[derive(Clone, Copy, Default)]
 struct Flow {
     is_visited: bool,
+    is_touched: bool,
     ends: u64,
     needed_in: u64,
     needed_out: u64,
@@ -70,12 +72,19 @@ struct Flow {
 
 impl<'a> Lanes<'a> {
     pub fn new(function: &'a Function) -> Self {
+        Self::listing(function, None)
+    }
+
+    /// To keep memory linear, a register that only passes through a block is counted there and not
+    /// listed, except in the block `listed`.
+    fn listing(function: &'a Function, listed: Option<usize>) -> Self {
         let blocks = function.flow.blocks();
         let mut lanes = Self {
             function,
             touches: Vec::new(),
             starts: vec![0],
             live_out: vec![Vec::new(); blocks.len()],
+            passing: vec![Counts::default(); blocks.len()],
         };
         let mut effects = Vec::new();
         for statement in &function.statements {
@@ -93,6 +102,11 @@ impl<'a> Lanes<'a> {
             lanes.follow(effects, &mut flows, &mut visited);
             for block in visited.drain(..) {
                 let flow = std::mem::take(&mut flows[block]);
+                if !flow.is_touched && listed != Some(block) {
+                    let bank = lanes.bank(effects[0].register);
+                    lanes.passing[block].change(bank, 0, registers_in(flow.live_out));
+                    continue;
+                }
                 let entry = |live| (live != 0).then_some((effects[0].register, live));
                 live_in[block].extend(entry(flow.live_in));
                 lanes.live_out[block].extend(entry(flow.live_out));
@@ -106,7 +120,12 @@ impl<'a> Lanes<'a> {
         &self.touches[self.range(statement..statement + 1)]
     }
 
-    /// The registers and lanes that are live at the end of a block.
+    /// What is live throughout a block that never names it.
+    pub fn passing(&self, block: usize) -> Counts {
+        self.passing[block]
+    }
+
+    /// The other registers that are live at the end of a block, with their lanes.
     pub fn live_out(&self, block: usize) -> &[(u32, u64)] {
         &self.live_out[block]
     }
@@ -192,7 +211,8 @@ impl<'a> Lanes<'a> {
         let blocks = self.function.flow.blocks();
         let mut work = Vec::new();
         for effect in effects {
-            flows[effect.block as usize].ends |= effect.ends;
+            let flow = &mut flows[effect.block as usize];
+            (flow.is_touched, flow.ends) = (true, flow.ends | effect.ends);
             work.push((effect.block as usize, effect.exposed, effect.handed_on));
         }
         while let Some((block, at_start, at_end)) = work.pop() {
@@ -245,7 +265,7 @@ impl<'a> Lanes<'a> {
                 let before = std::mem::replace(lanes, change(*lanes));
                 counts.change(bank, registers_in(before), registers_in(*lanes));
             };
-        let mut counts = Counts::default();
+        let mut counts = self.passing[block];
         for &(register, lanes) in &self.live_out[block] {
             set(live, &mut counts, register, &|_| lanes);
         }
@@ -288,7 +308,11 @@ impl<'a> Lanes<'a> {
         Pressure::new(self.function, at)
     }
 
-    pub(super) fn live_at(&self, wanted: usize) -> Vec<String> {
+    pub(super) fn live_at(function: &'a Function, statement: usize) -> Vec<String> {
+        Self::listing(function, Some(function.flow.block_of(statement))).list(statement)
+    }
+
+    fn list(&self, wanted: usize) -> Vec<String> {
         let mut live = vec![0; self.function.virtual_registers.len()];
         let mut sides = Vec::new();
         self.walk(self.function.flow.block_of(wanted), &mut live, |statement, counts, live| {

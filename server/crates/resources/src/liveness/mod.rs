@@ -51,6 +51,6 @@ pub struct Live {
 pub fn live_at(function: &Function, statement: usize) -> Live {
     match function.virtual_registers.is_empty() {
         true => Slots::new(function).live_at(statement),
-        false => Live { registers: Lanes::new(function).live_at(statement), free: Vec::new() },
+        false => Live { registers: Lanes::live_at(function, statement), free: Vec::new() },
     }
 }

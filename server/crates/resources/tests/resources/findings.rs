@@ -90,6 +90,7 @@ fn declarations_that_cost_nothing_or_may_be_needed_are_left_alone() {
         ("v_mov_b32 v0, 0", "next_free_vgpr 24, next_free_sgpr 74"),
         ("v_mov_b32 v0, 0", "next_free_vgpr 65, next_free_sgpr 8"),
         ("v_mov_b32 v0, 0", "next_free_vgpr 64, next_free_sgpr 8, group_segment_fixed_size 65536"),
+        (";;#ASMSTART\n;;#ASMEND", "next_free_vgpr 128, next_free_sgpr 8"),
         ("s_set_gpr_idx_on s0, gpr_idx(SRC0)", "next_free_vgpr 128, next_free_sgpr 8"),
     ] {
         assert_eq!(check(&kernel(code, directives), "gfx900"), "", "{directives}");

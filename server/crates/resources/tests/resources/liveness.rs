@@ -140,6 +140,6 @@ fn the_peak_lists_what_is_live_and_what_is_free() {
     assert_eq!(live.registers, ["v[0:1]", "v4", "a1"]);
     assert_eq!(live.free, ["v[2:3]", "a0", "s[0:2]"]);
 
-    let mir = "---\n%s:sreg_32 = IMPLICIT_DEF\n%1:vreg_96 = IMPLICIT_DEF\nS_NOP 0, implicit %1.sub1_sub2, implicit %s";
+    let mir = "---\n%s:sreg_32 = IMPLICIT_DEF\n%1:vreg_96 = IMPLICIT_DEF\nbb.1:\nS_NOP 0\nbb.2:\nS_NOP 0, implicit %1.sub1_sub2, implicit %s";
     assert_eq!(live_at(&function(mir, "gfx908"), 2).registers, ["%1.sub1_sub2", "%s"]);
 }

@@ -165,6 +165,9 @@ impl Problem {
             }
         }
         let mut live_in = Weight::default();
+        for bank in [Bank::Vgpr, Bank::Agpr, Bank::Sgpr] {
+            live_in += weigh(goal, bank, lanes.passing(block).of(bank));
+        }
         for &(register, lanes) in lanes.live_out(block) {
             for (part, _) in parts(lanes) {
                 match values.current.get(&Cell::Virtual { register, part }) {

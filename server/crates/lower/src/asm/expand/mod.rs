@@ -181,6 +181,9 @@ impl<'a> Expander<'a> {
         }
         if let Note::InlineAssembly(inside) = source.note {
             self.mode.marks.set(Marks::INLINE_ASSEMBLY, inside);
+            if inside {
+                self.mode.marks |= Marks::AFTER_ASMSTART;
+            }
         }
         if line.labels().len() > 0 || line.kind() != LineKind::Instruction {
             if is_listing_header(line.text()) {
