@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use amdgpu_check::{Input, Settings};
 use amdgpu_isa::{Target, WaveSize};
-use amdgpu_lower::Files;
+use amdgpu_lower::{Disassembler, Files};
 use amdgpu_program::Language;
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -146,8 +146,8 @@ impl Files for Disk {
         disk::read(path)
     }
 
-    fn disassemble(&self, code: &[u8], target: Target) -> Option<io::Result<String>> {
-        Some(disassembler::disassemble(code, target))
+    fn disassembler(&self) -> Option<Disassembler> {
+        Some(disassembler::disassemble)
     }
 }
 

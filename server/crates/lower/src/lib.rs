@@ -30,11 +30,14 @@ pub struct Options {
 pub trait Files {
     fn read(&self, path: &Path) -> io::Result<Rope>;
 
-    /// What `llvm-objdump -d` prints for this code, at address 0. `None` where no program may be run.
-    fn disassemble(&self, _code: &[u8], _target: Target) -> Option<io::Result<String>> {
+    /// `None` where no program may be run.
+    fn disassembler(&self) -> Option<Disassembler> {
         None
     }
 }
+
+/// Gives what `llvm-objdump -d` prints for machine code at address 0.
+pub type Disassembler = fn(&[u8], Target) -> io::Result<String>;
 
 #[derive(Clone, Debug)]
 pub struct SourceFile {

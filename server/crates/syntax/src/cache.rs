@@ -60,13 +60,28 @@ impl<S> Default for LineCache<S> {
 impl<S: Syntax> LineCache<S> {
     /// Takes lines without their line ends. They repeat more without comments and indentation.
     pub fn parse(&mut self, lines: &[&str]) -> Vec<LineId> {
+        self.load(lines, |new| {
+            let parse = |batch| tree::parse::<S>(batch).into_iter().map(Arc::new);
+            if new.len() < PARALLEL_LINES {
+                new.chunks(BATCH).flat_map(parse).collect()
+            } else {
+                new.par_chunks(BATCH).flat_map_iter(parse).collect()
+            }
+        })
+    }
+}
+
+impl<S> LineCache<S> {
+    /// Like [`Self::parse`], but `build` makes the syntax of the lines that are new, in order.
+    pub(crate) fn load(
+        &mut self,
+        lines: &[&str],
+        build: impl FnOnce(&[&str]) -> Vec<Arc<S>>,
+    ) -> Vec<LineId> {
         let mut new = Vec::new();
         let ids = lines.iter().map(|line| self.identify(line, &mut new)).collect();
-        let parse = |batch| tree::parse::<S>(batch).into_iter().map(Arc::new);
-        if new.len() < PARALLEL_LINES {
-            self.lines.extend(new.chunks(BATCH).flat_map(parse));
-        } else {
-            self.lines.par_extend(new.par_chunks(BATCH).flat_map_iter(parse));
+        if !new.is_empty() {
+            self.lines.extend(build(&new));
         }
         ids
     }
@@ -108,11 +123,11 @@ impl<S> Index<LineId> for LineCache<S> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::asm::Line;
+    use crate::asm::Shape;
 
     #[test]
     fn equal_lines_share_their_syntax() {
-        let mut cache = LineCache::<Line>::default();
+        let mut cache = LineCache::<Shape>::default();
         let ids = cache.parse(&["s_nop 0", "s_nop 1", "s_nop 0"]);
         assert_eq!(ids[0], ids[2]);
         assert_ne!(ids[0], ids[1]);
@@ -122,19 +137,19 @@ mod tests {
     #[test]
     fn a_broken_line_costs_only_itself() {
         let lines = ["s_nop (", "a: s_nop 1", "/* open", "s_nop 2", "*/ \0 \"", "s_nop 3"];
-        let mut cache = LineCache::<Line>::default();
+        let mut cache = LineCache::<Shape>::default();
         for (id, text) in cache.parse(&lines).into_iter().zip(lines) {
-            assert_eq!(*cache[id], Line::parse(text));
+            assert_eq!(*cache[id], tree::parse(&[text])[0]);
         }
     }
 
     #[test]
     fn many_lines_keep_their_order_and_are_then_forgotten() {
-        let texts: Vec<_> = (0..=MAX_LINES).map(|number| format!("a{number}")).collect();
+        let texts: Vec<_> = (0..=MAX_LINES).map(|number| format!("a{number} b")).collect();
         let lines: Vec<_> = texts.iter().map(String::as_str).collect();
-        let mut cache = LineCache::<Line>::default();
+        let mut cache = LineCache::<Shape>::default();
         for (id, text) in cache.parse(&lines).into_iter().zip(lines) {
-            assert_eq!(cache[id].head(), text);
+            assert_eq!(cache[id].head_length as usize + 2, text.len());
         }
         assert!(cache.forget_if_full());
         assert_eq!(cache.parse(&["s_endpgm"])[0].index(), 0);

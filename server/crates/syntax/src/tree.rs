@@ -3,8 +3,7 @@
 use std::cell::RefCell;
 
 use amdgpu_program::Span;
-pub use tree_sitter::Language;
-use tree_sitter::{Parser, Tree, TreeCursor};
+use tree_sitter::{Language, Parser, Tree, TreeCursor};
 
 /// The kind of a node that holds text which the grammar rejects.
 pub const ERROR: u16 = u16::MAX;

@@ -42,7 +42,7 @@ impl Typing {
             _ => typing.head = Some(line.head().to_owned()),
         }
         let (mut open, mut previous) = (Vec::new(), "");
-        for token in line.tokens() {
+        for &token in line.tokens() {
             let text = token.text(line.statement());
             typing.modifier = (text == ":" && open.is_empty()).then(|| previous.to_owned());
             match text {

@@ -2,8 +2,7 @@
 
 use amdgpu_isa::{Modifier, Register};
 use amdgpu_lower::asm::Directive;
-use amdgpu_syntax::asm::{Line, LineKind, Token, TokenKind};
-use amdgpu_syntax::tree;
+use amdgpu_syntax::asm::{Line, LineKind, Lines, Token, TokenKind};
 use itertools::{Itertools, izip};
 
 use super::{Sort, Word};
@@ -20,11 +19,12 @@ pub fn words(document: Document, numbers: &[u32]) -> Vec<Vec<Word>> {
         })
     });
     let stripped = stripped.collect_vec();
-    let lines = tree::parse::<Line>(&stripped.iter().map(|it| &*it.code).collect_vec());
-    for (&number, stripped, line, words) in izip!(numbers, &stripped, &lines, &mut all) {
+    let mut lines = Lines::<Line>::default();
+    let ids = lines.parse(&stripped.iter().map(|it| &*it.code).collect_vec());
+    for (&number, stripped, id, words) in izip!(numbers, &stripped, ids, &mut all) {
         match regions.is_metadata(number) {
             true => words.extend(kernel_name(&stripped.code, stripped.indent, document.names())),
-            false => read(line, stripped.indent, document.names(), words),
+            false => read(&lines[id], stripped.indent, document.names(), words),
         }
     }
     all
@@ -60,7 +60,7 @@ fn read(line: &Line, indent: u32, names: &Names, words: &mut Vec<Word>) {
 
     let directive = Directive::named(line.head()).filter(|_| head == Sort::Directive);
     let operands =
-        Operands { text: line.statement(), tokens: &line.tokens(), head, directive, names };
+        Operands { text: line.statement(), tokens: line.tokens(), head, directive, names };
     let mut depth = 0;
     for (index, token) in operands.tokens.iter().enumerate() {
         let (at, text) = (start + token.span.start, token.text(operands.text));

@@ -112,7 +112,7 @@ fn starts_with(line: &str, directive: &str) -> bool {
 /// The name in `.file 1 "folder" "name"`, where the folder may be left out.
 fn file_name(text: &str) -> Option<String> {
     let line = Line::parse(&Comments::default().strip(text, |_| ()).code);
-    let strings = line.tokens().into_iter().map(|token| token.text(line.statement()));
+    let strings = line.tokens().iter().map(|token| token.text(line.statement()));
     let name = strings.skip(1).take(2).filter(|text| text.starts_with('"')).last()?;
     Some(name.trim_matches('"').to_owned())
 }

@@ -1,14 +1,14 @@
 //! One line without its comments: labels, then at most one statement.
 
-use std::sync::LazyLock;
+use std::ops::Index;
+use std::sync::Arc;
 
 use amdgpu_program::Span;
-use smallvec::SmallVec;
-use tree_sitter::Language;
 
 use super::operands::Parser;
-use super::{Expr, Operation, SyntaxError, Token, TokenKind};
-use crate::tree::{self, Node, Nodes, Syntax};
+use super::shape::{Shape, blur};
+use super::{Expr, Operation, SyntaxError, Token};
+use crate::{LineCache, LineId, tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineKind {
@@ -29,18 +29,13 @@ pub enum LineKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
     text: Box<str>,
-    kind: LineKind,
-    labels: Box<[Span]>,
-    statement_start: u32,
-    head_length: u32,
-    /// As the grammar gives them, after the head and any `=`.
-    tokens: Box<[Token]>,
+    shape: Arc<Shape>,
 }
 
 impl Line {
-    /// For many lines, [`crate::LineCache`] is faster.
+    /// For many lines, [`Lines`] is faster.
     pub fn parse(text: &str) -> Self {
-        tree::parse(&[text]).remove(0)
+        Self { text: text.into(), shape: Arc::new(tree::parse(&[text]).remove(0)) }
     }
 
     pub fn text(&self) -> &str {
@@ -48,175 +43,124 @@ impl Line {
     }
 
     pub fn kind(&self) -> LineKind {
-        self.kind
+        self.shape.kind
     }
 
     /// Each name, and its span in the line.
     pub fn labels(&self) -> impl ExactSizeIterator<Item = (&str, Span)> {
-        self.labels.iter().map(|&span| (&self.text[span.start as usize..span.end as usize], span))
+        self.shape
+            .labels
+            .iter()
+            .map(|&span| (&self.text[span.start as usize..span.end as usize], span))
     }
 
     pub fn statement_span(&self) -> Span {
-        Span { start: self.statement_start, end: self.text.len() as u32 }
+        Span { start: self.shape.statement_start, end: self.text.len() as u32 }
     }
 
     pub fn statement(&self) -> &str {
-        &self.text[self.statement_start as usize..]
+        &self.text[self.shape.statement_start as usize..]
     }
 
     /// The mnemonic, the directive, or the symbol that is assigned.
     pub fn head(&self) -> &str {
-        &self.statement()[..self.head_length as usize]
+        &self.statement()[..self.shape.head_length as usize]
     }
 
     /// The text after the head.
     pub fn rest(&self) -> &str {
-        self.statement()[self.head_length as usize..].trim_ascii_start()
+        self.statement()[self.shape.head_length as usize..].trim_ascii_start()
     }
 
     /// The tokens after the head and any `=`, with the commas.
-    pub fn tokens(&self) -> SmallVec<[Token; 32]> {
-        let statement = self.statement();
-        let mut tokens = SmallVec::new();
-        let mut gap = self.head_length as usize;
-        let commas = |tokens: &mut SmallVec<_>, from, to| {
-            let commas = (from..to).filter(|&at: &usize| statement.as_bytes()[at] == b',');
-            commas.for_each(|at| tokens.push(Token::new(TokenKind::Punctuation, at, at + 1)));
-        };
-        for &token in &self.tokens {
-            commas(&mut tokens, gap, token.span.start as usize);
-            match token.kind {
-                TokenKind::Register => token.split(statement, |piece| tokens.push(piece)),
-                _ => tokens.push(token),
-            }
-            gap = token.span.end as usize;
-        }
-        commas(&mut tokens, gap, statement.len());
-        tokens
+    pub fn tokens(&self) -> &[Token] {
+        &self.shape.tokens
     }
 
     /// The operands of a directive, or the value of an assignment.
     pub fn operands(&self) -> Result<Vec<Expr<'_>>, SyntaxError> {
-        Parser::new(self.statement(), &self.tokens()).directive_operands()
+        Parser::new(self.statement(), self.tokens()).directive_operands()
     }
 
     /// Whatever follows it.
     pub fn first_operand(&self) -> Result<Expr<'_>, SyntaxError> {
-        Parser::new(self.statement(), &self.tokens()).operand()
+        Parser::new(self.statement(), self.tokens()).operand()
     }
 
     pub fn operation(&self) -> Result<Operation<'_>, SyntaxError> {
-        Parser::new(self.statement(), &self.tokens())
-            .operation(Span { start: 0, end: self.head_length })
+        Parser::new(self.statement(), self.tokens())
+            .operation(Span { start: 0, end: self.shape.head_length })
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    Label,
-    ListingLabel,
-    Statement(LineKind),
-    Token(TokenKind),
-    Ignored,
+/// Keeps one `T` for each distinct line, and parses each distinct shape once.
+pub struct Lines<T> {
+    lines: LineCache<T>,
+    shapes: LineCache<Shape>,
 }
 
-/// Indexed by tree-sitter's kind id.
-static PARTS: LazyLock<Vec<Part>> = LazyLock::new(|| {
-    let language = Line::language();
-    let part = |id| match language.node_kind_for_id(id as u16).unwrap_or_default() {
-        "label" => Part::Label,
-        "listing_label" => Part::ListingLabel,
-        "instruction" => Part::Statement(LineKind::Instruction),
-        "directive" => Part::Statement(LineKind::Directive),
-        "assignment" => Part::Statement(LineKind::Assignment),
-        "hash_line" => Part::Statement(LineKind::Hash),
-        "stray" => Part::Statement(LineKind::Stray),
-        // Both are split when they are read, and only a plain register stays whole.
-        "register" | "modifier" => Part::Token(TokenKind::Register),
-        "symbol" => Part::Token(TokenKind::Name),
-        "number" => Part::Token(TokenKind::Number),
-        "string" => Part::Token(TokenKind::String),
-        "character" => Part::Token(TokenKind::Character),
-        "operator" | "bracket" => Part::Token(TokenKind::Punctuation),
-        "dual" => Part::Token(TokenKind::Dual),
-        "parameter" => Part::Token(TokenKind::Parameter),
-        "unknown" => Part::Token(TokenKind::Unknown),
-        _ => Part::Ignored,
-    };
-    (0..language.node_kind_count()).map(part).collect()
-});
-
-fn part(node: Node<'_>) -> Part {
-    PARTS.get(usize::from(node.kind())).copied().unwrap_or(Part::Statement(LineKind::Stray))
-}
-
-impl Syntax for Line {
-    fn language() -> Language {
-        tree_sitter_mir::LANGUAGE_ASM.into()
-    }
-
-    fn build(text: &str, nodes: Nodes<'_>) -> Self {
-        let mut line = Self {
-            text: text.into(),
-            kind: LineKind::Empty,
-            labels: Box::default(),
-            statement_start: text.len() as u32,
-            head_length: 0,
-            tokens: Box::default(),
-        };
-        let mut labels = Vec::new();
-        for node in nodes {
-            match part(node) {
-                Part::Label | Part::ListingLabel => labels.push(label_name(text, node)),
-                Part::Statement(kind) => {
-                    line.read_statement(kind, node);
-                    break;
-                }
-                Part::Token(_) | Part::Ignored => {}
-            }
-        }
-        line.labels = labels.into();
-        line
+impl<T> Default for Lines<T> {
+    fn default() -> Self {
+        Self { lines: LineCache::default(), shapes: LineCache::default() }
     }
 }
 
-impl Line {
-    fn read_statement(&mut self, kind: LineKind, node: Node<'_>) {
-        let start = node.span().start;
-        (self.kind, self.statement_start) = (kind, start);
-        if matches!(kind, LineKind::Hash | LineKind::Stray) {
-            return;
-        }
-        let mut children = node.children();
-        self.head_length = children.next().map_or(0, |head| head.span().end - start);
-        let mut tokens = SmallVec::<[Token; 16]>::new();
-        for child in children {
-            let span = Span { start: child.span().start - start, end: child.span().end - start };
-            match part(child) {
-                Part::Token(kind) => tokens.push(Token { kind, span }),
-                Part::Statement(_) => tokens.push(Token { kind: TokenKind::Unknown, span }),
-                _ => {}
-            }
-        }
-        self.tokens = tokens.as_slice().into();
+impl<T: From<Line>> Lines<T> {
+    /// Takes lines without comments and indentation.
+    pub fn parse(&mut self, lines: &[&str]) -> Vec<LineId> {
+        self.lines.load(lines, |new| {
+            let mut blurred = Vec::with_capacity(new.iter().map(|line| line.len()).sum());
+            new.iter().for_each(|line| blur(line, &mut blurred));
+            let mut rest = str::from_utf8(&blurred).expect("only digits were replaced");
+            let next = |line: &&str| {
+                let own;
+                (own, rest) = rest.split_at(line.len());
+                own
+            };
+            let ids = self.shapes.parse(&new.iter().map(next).collect::<Vec<_>>());
+            let line = |(&text, id): (&&str, _)| Line {
+                text: text.into(),
+                shape: Arc::clone(&self.shapes[id]),
+            };
+            new.iter().zip(ids).map(line).map(|line| Arc::new(line.into())).collect()
+        })
+    }
+
+    /// Bounds the memory. Every [`LineId`] so far may become void.
+    pub fn forget_if_full(&mut self) {
+        self.lines.forget_if_full();
+        self.shapes.forget_if_full();
     }
 }
 
-/// Leaves out the colon, and any quotes, address and angle brackets.
-fn label_name(text: &str, node: Node<'_>) -> Span {
-    let Span { start, end } = node.span();
-    let label = text[start as usize..end as usize - 1].trim_ascii_end();
-    let end = start + label.len() as u32;
-    let opening = if part(node) == Part::ListingLabel { '<' } else { '"' };
-    match label.find(opening) {
-        Some(at) => Span { start: start + at as u32 + 1, end: end - 1 },
-        None => Span { start, end },
+impl<T> Index<LineId> for Lines<T> {
+    type Output = Arc<T>;
+
+    fn index(&self, id: LineId) -> &Arc<T> {
+        &self.lines[id]
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Syntax;
+
+    #[test]
+    fn a_shared_shape_is_what_the_line_alone_would_give() {
+        let pieces = [
+            "0", "1", "9", "m", "x", "v", "s", "e", "p", ".", "[", "]", ":", "-", " ", ",", "<a>",
+            "'", "é",
+        ];
+        let (mut random, mut lines) = (fastrand::Rng::with_seed(1), Lines::<Line>::default());
+        for round in 0..4000 {
+            let operands: String =
+                (0..random.usize(..9)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let text = [["", "op ", "op 0x"][round % 3], &operands].concat();
+            let id = lines.parse(&[&text])[0];
+            assert_eq!(*lines[id], Line::parse(&text));
+        }
+    }
 
     #[test]
     fn labels_come_before_the_statement() {
@@ -244,6 +188,6 @@ mod tests {
     #[test]
     fn the_highlight_query_suits_the_grammar() {
         let query = tree_sitter_mir::ASM_HIGHLIGHTS_QUERY;
-        assert!(tree_sitter::Query::new(&Line::language(), query).is_ok());
+        assert!(tree_sitter::Query::new(&Shape::language(), query).is_ok());
     }
 }

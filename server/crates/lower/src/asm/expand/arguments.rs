@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use amdgpu_syntax::asm::{Line, Token, TokenKind};
-use smallvec::SmallVec;
 
 use super::source::MAX_LINE_BYTES;
 
@@ -24,7 +23,7 @@ pub type Evaluate<'a> = &'a mut dyn FnMut(&str) -> Option<(i64, usize)>;
 /// Reads the operands of `.macro`, `.irp` or a call.
 pub struct Reader<'a> {
     text: &'a str,
-    tokens: SmallVec<[Token; 32]>,
+    tokens: &'a [Token],
     next: usize,
 }
 

@@ -87,8 +87,7 @@ impl Expander<'_> {
             Test::Blank(wanted) => Some(line.rest().is_empty() == wanted),
             Test::Same(wanted) => {
                 let statement = line.statement();
-                let Some(comma) = line.tokens().into_iter().find(|it| it.text(statement) == ",")
-                else {
+                let Some(comma) = line.tokens().iter().find(|it| it.text(statement) == ",") else {
                     self.reject(source, &rules::DIRECTIVE, "expected two strings and a comma");
                     return None;
                 };

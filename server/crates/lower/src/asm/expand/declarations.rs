@@ -45,7 +45,7 @@ fn field_named(name: &str) -> Option<Field> {
 impl Expander<'_> {
     pub(super) fn declare(&mut self, source: &SourceLine, directive: Directive) {
         let line = &source.parsed.line;
-        let tokens = line.tokens().into_iter();
+        let tokens = line.tokens().iter();
         let words = tokens.filter(|token| token.kind != TokenKind::Punctuation);
         let mut words = words.map(|token| token.text(line.statement()).trim_matches('"'));
         match directive {

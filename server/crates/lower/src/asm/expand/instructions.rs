@@ -5,18 +5,23 @@ use std::sync::Arc;
 
 use amdgpu_isa::{Bank, Class, Target};
 use amdgpu_program::{Access, Finding, Instruction, Marks, Span, Statement};
+use amdgpu_syntax::asm::{LineKind, Symbols};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
+use rayon::prelude::*;
 
-use super::symbols::Reads;
+use super::symbols::{Glance, Reads};
 use super::{
     Caches, Event, Expander, Name, Note, Parsed, Scope, SourceLine, Table, is_listing_header,
     suggest,
 };
 use crate::asm::control::Control;
+use crate::asm::directive::Directive;
 use crate::asm::instruction::{self, Rejection};
 use crate::asm::rules;
 
+/// Fewer new instructions than this are lowered sooner than threads start.
+const PARALLEL_LINES: usize = if cfg!(test) { 3 } else { 1024 };
 const MAX_VARIANTS: usize = 1 << 16;
 
 pub struct Lowering {
@@ -30,7 +35,7 @@ pub struct Lowering {
 }
 
 impl Lowering {
-    fn new(parsed: &Parsed, target: Target, mut scope: Scope<'_>) -> Self {
+    fn new(parsed: &Parsed, target: Target, mut scope: impl Symbols + Into<Reads>) -> Self {
         let result = match parsed.line.operation() {
             Ok(operation) => instruction::lower(&operation, target, &mut scope),
             Err(error) => Err(Rejection::new(&rules::STATEMENT, error.span, error.message)),
@@ -53,7 +58,7 @@ impl Lowering {
         }
         Self {
             control: instruction.as_ref().and_then(Control::of),
-            reads: scope.reads.into_boxed_slice(),
+            reads: Box::from(&scope.into()[..]),
             instruction: instruction.map(Arc::new),
             rejection,
             register_counts,
@@ -91,6 +96,40 @@ impl Caches {
 pub type Decoded = (Arc<Instruction>, Option<Control>);
 
 impl Expander<'_> {
+    /// Lowers the new instructions among the coming lines on all cores. It only fills the cache:
+    /// a result is used if its symbols still have these values when its line is reached.
+    pub(super) fn lower_ahead(&self, lines: &[SourceLine]) {
+        let Some(target) = self.target.filter(|_| lines.len() >= PARALLEL_LINES) else { return };
+        let Self { caches, macros, symbols, .. } = self;
+        let defines_macros = |parsed: &Parsed| {
+            matches!(parsed.directive, Some(Directive::Macro | Directive::Include))
+        };
+        let coming =
+            lines.iter().map(|source| &*source.parsed).take_while(|it| !defines_macros(it));
+        let is_new = |it: &&Parsed| {
+            it.line.kind() == LineKind::Instruction
+                && !it.has_backslash
+                && it.lowering.get().is_none()
+        };
+        let new: Vec<_> = coming.filter(is_new).collect();
+        if new.len() < PARALLEL_LINES || rayon::current_num_threads() == 1 {
+            return;
+        }
+        new.into_par_iter().with_min_len(PARALLEL_LINES / 3).for_each(|parsed| {
+            let is_macro = || {
+                caches.names.find(parsed.line.head()).is_some_and(|it| macros.peek(it).is_some())
+            };
+            if parsed.lowering.get().is_none() && !is_macro() {
+                let mut is_complete = true;
+                let glance = Glance::new(&caches.names, symbols, &mut is_complete);
+                let lowering = Lowering::new(parsed, target, glance);
+                if is_complete {
+                    parsed.lowering.get_or_init(|| lowering);
+                }
+            }
+        });
+    }
+
     pub(super) fn add_instruction(&mut self, source: &SourceLine) {
         let Some(target) = self.target else { return self.print_directive(source) };
         let parsed = &source.parsed;

@@ -20,8 +20,7 @@ use amdgpu_program::{
     Cancel, Cancelled, Edit, Expansion as Call, ExpansionId, ExpansionKind, FileId, Finding, Fix,
     Marks, Origin, Rule, Safety, Span,
 };
-use amdgpu_syntax::LineCache;
-use amdgpu_syntax::asm::{Expr, LineKind};
+use amdgpu_syntax::asm::{Expr, LineKind, Lines};
 use ropey::Rope;
 
 use super::directive::{Directive, directives};
@@ -32,6 +31,7 @@ use conditions::Condition;
 use data::Sections;
 use declarations::OpenBlock;
 use includes::Includes;
+pub use instructions::Decoded;
 use limits::Budget;
 use macros::{Collector, Defined};
 pub use output::{Attribute, Declaration, Event, Field, LabelKind, Output, origins_mut};
@@ -45,7 +45,7 @@ pub use table::{Name, Names, Table};
 #[derive(Default)]
 pub struct Caches {
     pub names: Names,
-    lines: LineCache<Parsed>,
+    lines: Lines<Parsed>,
     variants: instructions::Variants,
     files: includes::ParsedFiles,
 }

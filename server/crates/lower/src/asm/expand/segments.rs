@@ -218,10 +218,12 @@ impl Expander<'_> {
                 line += 1;
             } else {
                 self.caches.forget_if_full();
-                let end = boundary.min(line + WINDOW_LINES);
+                // The first are short, so that later ones know the symbols at the top.
+                let end = boundary.min(line + (WINDOW_LINES / 8 + line).min(WINDOW_LINES));
                 let lines = copy_lines(text, line as usize..end as usize);
                 let cache = &mut self.caches.lines;
                 *window = source::read(cache, &lines, line, self.mode.open_comment).into_iter();
+                self.lower_ahead(window.as_slice());
             }
         }
         self.raise_register_counts();

@@ -3,9 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use amdgpu_program::Span;
-use amdgpu_syntax::asm::{Comments, Line, LineKind};
-use amdgpu_syntax::tree::{Language, Nodes};
-use amdgpu_syntax::{LineCache, Syntax};
+use amdgpu_syntax::asm::{Comments, Line, LineKind, Lines};
 
 use super::instructions::Lowering;
 use super::table::Name;
@@ -24,17 +22,12 @@ pub struct Parsed {
     pub lowering: OnceLock<Lowering>,
 }
 
-impl Syntax for Parsed {
-    fn language() -> Language {
-        Line::language()
-    }
-
-    fn build(text: &str, nodes: Nodes<'_>) -> Self {
-        let line = Line::build(text, nodes);
+impl From<Line> for Parsed {
+    fn from(line: Line) -> Self {
         let is_directive = line.kind() == LineKind::Directive;
         Self {
             directive: is_directive.then(|| Directive::named(line.head())).flatten(),
-            has_backslash: text.contains('\\'),
+            has_backslash: memchr::memchr(b'\\', line.text().as_bytes()).is_some(),
             line,
             head: OnceLock::new(),
             lowering: OnceLock::new(),
@@ -95,7 +88,7 @@ impl SourceLine {
 }
 
 pub fn read(
-    cache: &mut LineCache<Parsed>,
+    cache: &mut Lines<Parsed>,
     text: &str,
     first: u32,
     mut open_comment: Option<u32>,

@@ -104,9 +104,7 @@ impl Symbols for Scope<'_> {
     fn value(&mut self, name: &str) -> Option<i64> {
         let name = self.names.intern(name);
         let value = self.value_of(name);
-        if !self.reads.iter().rev().take(8).any(|&(known, _)| known == name) {
-            self.reads.push((name, value));
-        }
+        note(&mut self.reads, name, value);
         value
     }
 
@@ -132,6 +130,58 @@ impl Symbols for Scope<'_> {
             }),
             _ => None,
         }
+    }
+}
+
+impl From<Scope<'_>> for Reads {
+    fn from(scope: Scope<'_>) -> Self {
+        scope.reads
+    }
+}
+
+/// Looks at plain numbers without changing any table, so that threads can share them.
+pub struct Glance<'a> {
+    names: &'a Names,
+    symbols: &'a Table<Value>,
+    reads: Reads,
+    /// Cleared if anything else is asked for.
+    is_complete: &'a mut bool,
+}
+
+impl<'a> Glance<'a> {
+    pub fn new(names: &'a Names, symbols: &'a Table<Value>, is_complete: &'a mut bool) -> Self {
+        Self { names, symbols, reads: Reads::new(), is_complete }
+    }
+}
+
+impl Symbols for Glance<'_> {
+    fn value(&mut self, name: &str) -> Option<i64> {
+        let name = self.names.find(name);
+        let Some((name, Some(&Value::Number(value)))) = name.map(|it| (it, self.symbols.peek(it)))
+        else {
+            *self.is_complete = false;
+            return None;
+        };
+        note(&mut self.reads, name, Some(value));
+        Some(value)
+    }
+
+    fn call(&mut self, _name: &str, _arguments: &[i64]) -> Option<i64> {
+        *self.is_complete = false;
+        None
+    }
+}
+
+impl From<Glance<'_>> for Reads {
+    fn from(glance: Glance<'_>) -> Self {
+        glance.reads
+    }
+}
+
+/// A name is mostly repeated within a few, as in `v[a:a+3]`, and a repeat does no harm.
+fn note(reads: &mut Reads, name: Name, value: Option<i64>) {
+    if !reads.iter().rev().take(8).any(|&(known, _)| known == name) {
+        reads.push((name, value));
     }
 }
 

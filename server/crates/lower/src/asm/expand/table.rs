@@ -103,7 +103,7 @@ impl<V: Clone + PartialEq> Table<V> {
         slot.value.as_ref()
     }
 
-    /// Reads without a record, which is only right once the expansion is over.
+    /// Reads without a record, so no output may depend on it until the expansion is over.
     pub fn peek(&self, name: Name) -> Option<&V> {
         self.slots.get(name.index())?.value.as_ref()
     }

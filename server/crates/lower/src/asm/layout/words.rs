@@ -1,15 +1,18 @@
 //! Decodes instructions that are written as `.long` words, where a disassembler may be run.
 
+use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
 use amdgpu_isa::Target;
-use amdgpu_program::Instruction;
+use amdgpu_program::{Instruction, Origin};
+use foldhash::HashMap;
+use smallvec::SmallVec;
 
-use crate::Files;
 use crate::asm::control::Control;
-use crate::asm::expand::{Caches, Event, Note, Output};
+use crate::asm::expand::{Caches, Decoded, Event, Note, Output};
 use crate::text::split_lines;
+use crate::{Disassembler, Files};
 
 /// Between runs of words, so that junk at the end of one cannot swallow the start of the next.
 /// It is `s_nop 0` on every processor.
@@ -87,38 +90,78 @@ pub fn decode(
     else {
         return undecoded(String::new());
     };
-    let runs = runs(outputs);
-    let separated = runs.iter().flat_map(|run| run.iter().chain(&SEPARATOR));
-    let code: Vec<u8> = separated.flat_map(|word| word.to_le_bytes()).collect();
-    let listing = match files.disassemble(&code, target) {
-        Some(Ok(listing)) => listing,
-        Some(Err(error)) => return undecoded(error.to_string()),
-        None => return undecoded("`amdgpu-analyzer check` decodes them with llvm-objdump".into()),
+    let Some(disassembler) = files.disassembler() else {
+        return undecoded("`amdgpu-analyzer check` decodes them with llvm-objdump".into());
     };
-    let (texts, starts): (Vec<_>, Vec<_>) = split_lines(&listing).filter_map(listed).unzip();
-    let mut starting = vec![None; code.len() / 4];
-    for (start, decoded) in starts.into_iter().zip(caches.lower_plain(&texts, target)) {
-        starting.iter_mut().skip(start).take(1).for_each(|slot| slot.clone_from(&decoded));
+    let mut decoder = Decoder { caches, target, disassembler };
+    let words = decoder.by_lines(outputs).transpose().unwrap_or_else(|| decoder.by_runs(outputs));
+    let cause = format!("llvm-objdump finds no {} instruction here", target.processor.name());
+    words.map_or_else(|error| undecoded(error.to_string()), |words| Decoding { words, cause })
+}
+
+struct Decoder<'a> {
+    caches: &'a mut Caches,
+    target: Target,
+    disassembler: Disassembler,
+}
+
+impl Decoder<'_> {
+    /// Mostly each line holds whole instructions, and few lines differ. `None` if one does not.
+    fn by_lines(&mut self, outputs: &[&Output]) -> io::Result<Option<Vec<Word>>> {
+        let (mut code, mut distinct, mut places) = (Vec::new(), Vec::new(), HashMap::default());
+        let lines = outputs.iter().flat_map(|output| output.words.chunk_by(|a, b| a.1 == b.1));
+        let place = |line: &[(u32, Origin)]| {
+            let words: SmallVec<[u32; 4]> = line.iter().map(|&(word, _)| word).collect();
+            let index = *places.entry(words).or_insert_with_key(|words| {
+                distinct.push(code.len()..code.len() + words.len());
+                code.extend_from_slice(words);
+                distinct.len() - 1
+            });
+            distinct[index].clone()
+        };
+        let lines: Vec<_> = lines.map(place).collect();
+        let words = self.decode(&code, &distinct)?;
+        let is_whole = !words.iter().any(|word| matches!(word, Word::Data));
+        Ok(is_whole.then(|| lines.into_iter().flat_map(|line| &words[line]).cloned().collect()))
     }
-    let (mut words, mut rest) = (Vec::with_capacity(starting.len()), &mut starting[..]);
-    for run in &runs {
-        let (first, end) = (words.len(), words.len() + run.len());
-        while words.len() < end {
-            let left = end - words.len();
-            match rest[words.len() - first].take().filter(|it| usize::from(it.0.size()) <= 4 * left)
-            {
-                Some((instruction, control)) => {
-                    let next = words.len() + usize::from(instruction.size() / 4).max(1);
-                    words.push(Word::Start(instruction, control));
-                    words.resize(next, Word::Continuation);
-                }
-                None => words.push(Word::Data),
+
+    fn by_runs(&mut self, outputs: &[&Output]) -> io::Result<Vec<Word>> {
+        let mut code = Vec::new();
+        let place = |run: Vec<u32>| {
+            let place = code.len()..code.len() + run.len();
+            code.extend(run.into_iter().chain(SEPARATOR));
+            place
+        };
+        let runs: Vec<_> = runs(outputs).into_iter().map(place).collect();
+        self.decode(&code, &runs)
+    }
+
+    /// The words of these parts of the code. No instruction may reach past the end of its part.
+    fn decode(&mut self, code: &[u32], parts: &[Range<usize>]) -> io::Result<Vec<Word>> {
+        let bytes: Vec<u8> = code.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let listing = (self.disassembler)(&bytes, self.target)?;
+        let (texts, starts): (Vec<_>, Vec<_>) = split_lines(&listing).filter_map(listed).unzip();
+        let mut starting: HashMap<_, _> =
+            starts.into_iter().zip(self.caches.lower_plain(&texts, self.target)).collect();
+        let mut words = Vec::with_capacity(code.len());
+        for part in parts {
+            let mut at = part.start;
+            while at < part.end {
+                let fits = |(it, _): &Decoded| usize::from(it.size()) <= 4 * (part.end - at);
+                let (word, count) = match starting.remove(&at).flatten().filter(fits) {
+                    Some((instruction, control)) => {
+                        let count = usize::from(instruction.size() / 4).max(1);
+                        (Word::Start(instruction, control), count)
+                    }
+                    None => (Word::Data, 1),
+                };
+                words.push(word);
+                words.resize(words.len() + count - 1, Word::Continuation);
+                at += count;
             }
         }
-        rest = &mut rest[run.len() + SEPARATOR.len()..];
+        Ok(words)
     }
-    let cause = format!("llvm-objdump finds no {} instruction here", target.processor.name());
-    Decoding { words, cause }
 }
 
 /// An instruction's text, and the word at which it starts.

@@ -1,6 +1,6 @@
 //! Functions, their targets and what they declare.
 
-use amdgpu_isa::{Target, WaveSize};
+use amdgpu_isa::WaveSize;
 use amdgpu_program::{Convention, Marks};
 
 use super::*;
@@ -110,12 +110,14 @@ impl Files for Disassembler {
         Err(io::ErrorKind::NotFound.into())
     }
 
-    fn disassemble(&self, code: &[u8], _: Target) -> Option<io::Result<String>> {
-        assert_eq!(code[..4], [1, 0, 0x80, 0xbf]);
-        Some(Ok("\ts_nop 1 // 000000000000: BF800001\n\
+    fn disassembler(&self) -> Option<crate::Disassembler> {
+        Some(|code, _| {
+            assert_eq!(code[..4], [1, 0, 0x80, 0xbf]);
+            Ok("\ts_nop 1 // 000000000000: BF800001\n\
                  \ts_mov_b32 s0, 0x1234 // 000000000004: BE8000FF 00001234\n\
                  \t.long 0xffffffff // 00000000000C: FFFFFFFF\n"
-            .into()))
+                .into())
+        })
     }
 }
 
