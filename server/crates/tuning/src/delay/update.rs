@@ -14,6 +14,9 @@ use crate::excerpt::Excerpt;
 /// How far from an edit, in statements of the edited function, hints may need to change.
 const REACH: usize = 64;
 
+/// How many statements on each side show whether the author writes hints there.
+const HABIT: usize = 16;
+
 fn has_hints(function: &Function) -> bool {
     function.target.generation() >= Generation::Gfx11
         && function.statements.iter().any(|statement| is_hint(&statement.instruction))
@@ -125,7 +128,17 @@ fn written(function: &Function) -> Vec<Needs> {
 
 fn wishes(function: &Function, edited: &Function, layout: &[Placed]) -> Vec<Wish> {
     let (written, before) = (written(function), pipeline::needs(function));
+    // Where the author does without hints, none is added.
+    let is_unhinted = |place: usize| {
+        let mut around = place.saturating_sub(HABIT)..written.len().min(place + HABIT);
+        around.clone().all(|at| written[at].is_empty()) && around.any(|at| !before[at].is_empty())
+    };
     let wish = |(index, needs): (usize, Needs)| {
+        let needs = if needs.is_empty() || is_unhinted(layout[index].place) {
+            Needs::default()
+        } else {
+            needs
+        };
         let Some(source) = layout[index].source else { return Wish { needs, is_written: false } };
         let is_broken = |dependency| {
             !pipeline::is_real(edited, index, dependency)

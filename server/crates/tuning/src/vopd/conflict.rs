@@ -123,14 +123,23 @@ fn scalars(pair: &Pair) -> Option<Conflict> {
         return Some(Conflict::Literals(first, other));
     }
     let mut registers = SmallVec::new();
-    for source in pair.x.sources.iter().chain(&pair.y.sources).flatten() {
-        if let Some(register) = source.operand.register()
-            && !register.is_vector()
-            && register != Register::NULL
-            && !registers.contains(&register)
-        {
-            registers.push(register);
+    let halves = [&pair.x, &pair.y];
+    // The assembler counts the mask that the short form implies apart from a source that names it.
+    let implied = |half: &Half| pair.form == Form::Vopd && half.operation.shape == Shape::Select;
+    for half in halves {
+        for source in half.sources[..3 - usize::from(implied(half))].iter().flatten() {
+            if let Some(register) = source.operand.register()
+                && !register.is_vector()
+                && register != Register::NULL
+                && !registers.contains(&register)
+            {
+                registers.push(register);
+            }
         }
+    }
+    if halves.into_iter().any(implied) {
+        let is_named = registers.contains(&Register::VCC_LO);
+        registers.push(if is_named { Register::VCC } else { Register::VCC_LO });
     }
     let has_literal = all().next().is_some();
     (registers.len() + usize::from(has_literal) > 2)

@@ -109,3 +109,15 @@ fn a_hint_at_a_distant_branch_target_is_renumbered_too() {
         &code("v_dual_mov_b32 v0, 0 :: v_dual_mov_b32 v1, 0", 1),
     );
 }
+
+#[test]
+fn code_whose_author_leaves_hints_out_gets_none() {
+    let start = format!(
+        "v_mov_b32 v9, 0\ns_delay_alu instid0(VALU_DEP_1)\nv_exp_f32 v9, v9\n{}",
+        "s_nop 0\n".repeat(20)
+    );
+    Setup("gfx1100", "perf/vopd").assert_fix(
+        &format!("{start}v_cvt_f32_i32 v2, v3\nv_mov_b32 v0, 0\nv_mov_b32 v1, v2"),
+        &format!("{start}v_cvt_f32_i32 v2, v3\nv_dual_mov_b32 v0, 0 :: v_dual_mov_b32 v1, v2"),
+    );
+}

@@ -67,6 +67,11 @@ fn each_constraint_is_named_with_its_registers() {
             "v_dual_fma_f32 v0, v4, v5, v6 :: v_dual_fma_f32 v2, v5, v6, v10",
             "src-bank: v6 and v10 are both in bank 2",
         ),
+        (
+            GFX11,
+            "v_dual_cndmask_b32 v0, s0, v4 :: v_dual_mov_b32 v1, vcc_lo",
+            "scalar-limit: s0, vcc_lo and vcc are 3",
+        ),
     ];
     for (setup, code, expected) in cases {
         let found = setup.findings(code);
@@ -85,6 +90,7 @@ fn near_misses_are_legal() {
     GFX11.assert_silent("v_dual_mov_b32 v0, 1.0 :: v_dual_mov_b32 v1, 200");
     GFX11.assert_silent("v_dual_cndmask_b32 v0, s0, v4 :: v_dual_cndmask_b32 v1, s0, v5");
     GFX11.assert_silent(".globl far\nv_dual_mov_b32 v0, far :: v_dual_mov_b32 v1, far");
+    GFX1250.assert_silent("v_dual_mov_b32 v0, 0 :: v_dual_dot2acc_f32_f16 v1, v4, v6");
     GFX1250.assert_silent("v_dual_add_f32 v0, v4, v5 :: v_dual_add_f32 v2, v4, v6");
     GFX1250.assert_silent("v_dual_fma_f32 v0, v4, v5, v6 :: v_dual_fma_f32 v2, v5, v6, v8");
 }
