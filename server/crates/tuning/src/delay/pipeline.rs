@@ -15,6 +15,9 @@ use super::hint::{self, Dependency, Needs, Producer};
 /// No result stays in flight for more instructions than this.
 const MEMORY: usize = 48;
 
+/// The latency of a scalar result that comes beside a vector one.
+const CARRY_OUT: u8 = 2;
+
 /// How many instructions are searched for a hint's producer before it is given the benefit of the doubt.
 const SEARCH: usize = 256;
 
@@ -141,8 +144,11 @@ impl Pipelines {
 
     fn start_results(&mut self, instruction: &Instruction, unit: Unit) {
         let longest = if unit == Unit::Salu { 4 } else { MEMORY as u16 };
-        let cycles = instruction.opcode().latency().min(longest) as u8;
-        for written in explicit(instruction, Access::WRITE).filter_map(Operand::register) {
+        let latency = instruction.opcode().latency().min(longest) as u8;
+        for (index, written) in
+            explicit(instruction, Access::WRITE).filter_map(Operand::register).enumerate()
+        {
+            let cycles = if index > 0 && !written.is_vector() { CARRY_OUT } else { latency };
             if unit != Unit::Salu && !written.is_vector() {
                 self.scalar_result = Some(Register::from_slot(written.slots().start));
             }

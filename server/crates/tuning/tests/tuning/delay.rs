@@ -121,3 +121,9 @@ fn code_whose_author_leaves_hints_out_gets_none() {
         &format!("{start}v_cvt_f32_i32 v2, v3\nv_dual_mov_b32 v0, 0 :: v_dual_mov_b32 v1, v2"),
     );
 }
+
+#[test]
+fn a_carry_needs_no_hint_once_another_instruction_is_between() {
+    let code = "v_add_co_u32 v0, s0, v1, v2\nv_mov_b32 v9, 0\nv_add_co_ci_u32 v3, null, v4, v5, s0";
+    assert_eq!(GFX11.rewritten(code, "Recompute", 0..1), None);
+}
