@@ -172,6 +172,17 @@ fn an_include_is_reported_once_and_fixed_only_if_it_was_asked_for() {
 }
 
 #[test]
+fn a_macro_from_an_include_is_reported_and_fixed_at_its_calls() {
+    let call = "ds_read_b32 v1, v0\ncopy\n";
+    let text = format!("{TARGET}.include \"lib.inc\"\n{call}{call}s_endpgm\n");
+    let folder =
+        Folder::new(&[("k.s", &text), ("lib.inc", ".macro copy\nv_mov_b32 v2, v1\n.endm\n")]);
+    assert_eq!(folder.check("k.s"), [4, 6].map(|line| format!("k.s:{line} {WAIT}")));
+    assert_eq!(folder.check("k.s --fix"), [""; 0]);
+    assert_eq!(folder.read("k.s"), text.replace("copy", "s_waitcnt lgkmcnt(0)\ncopy"));
+}
+
+#[test]
 fn completions_cover_the_options() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(Folder::new(&[]).run(&format!("completions {shell}")).stdout.contains("no-strict"));

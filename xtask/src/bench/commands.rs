@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
@@ -20,19 +20,21 @@ fn measure(
     runs: usize,
     prepare: impl Fn() -> Result<()>,
 ) -> Result<Measure> {
-    let (mut times, mut bytes) = (Vec::<Duration>::new(), 0);
+    let mut measure = Measure { name: name.into(), ..Measure::default() };
     for _ in 0..runs {
         prepare()?;
         let start = Instant::now();
         let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         let usage = child.with_context(|| format!("cannot run {command:?}"))?.wait4()?;
-        times.push(start.elapsed());
+        measure.times.push(start.elapsed());
         // For the product, status 1 only means findings.
         let worst = i32::from(name != "LLVM");
         ensure!(usage.status.code().is_some_and(|code| code <= worst), "{command:?} failed");
-        bytes = bytes.max(usage.rusage.maxrss);
+        measure.bytes = measure.bytes.max(Some(usage.rusage.maxrss));
+let cpu = usage.rusage.utime + usage.rusage.stime;
+measure.cpu = Some(measure.cpu.map_or(cpu, |least| least.min(cpu)));
     }
-    Ok(Measure { name: name.into(), times, bytes: Some(bytes) })
+    Ok(measure)
 }
 
 fn llvm_mc(shape: Shape, source: &Path) -> Command {

@@ -39,7 +39,7 @@ impl Editor {
         match self.measures.iter_mut().find(|measure| measure.name == name) {
             Some(measure) => measure.times.push(time),
             None => {
-                self.measures.push(Measure { name: name.into(), times: vec![time], bytes: None })
+                self.measures.push(Measure { name: name.into(), times: vec![time], ..Measure::default() })
             }
         }
     }
@@ -73,9 +73,7 @@ impl Editor {
             "signatureHelp",
             "definition",
             "references",
-            "documentHighlight",
-            "prepareRename",
-        ] {
+            "documentHighlight"] {
             self.ask(method, json!({ "position": at, "context": context.clone().as_object().filter(|_| method == "references") }));
         }
         self.ask("codeAction", json!({ "range": { "start": at, "end": at }, "context": context }));
@@ -120,9 +118,11 @@ impl Editor {
             self.toggle("edit a macro that all kernels use", line + 1, "", "  s_nop 0\n");
         }
         if let Some(line) = find(".Lloop", middle).or(find("bb.1", middle)) {
-            self.toggle("edit a loop head", line + 1, "", lines[line + 1]);
+            let at = position(line, lines[line].len() - 3);
+self.ask("rename", json!({ "position": at, "newName": if shape.is_mir() { "bb.9" } else { "renamed" } }));
+self.toggle("edit a loop head", line + 1, "", lines[line + 1]);
             if !shape.is_mir() {
-                self.toggle("rename a label", line, lines[line], ".Lrenamed:\n");
+                self.toggle("edit a label", line, lines[line], ".Lrenamed:\n");
                 self.toggle("open a block comment", line, "", "/*\n");
             }
             let is_plain = |text: &&&str| text.contains("v_") || text.contains("V_");

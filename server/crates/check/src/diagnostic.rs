@@ -140,11 +140,11 @@ fn merge(snapshot: &Snapshot, found: Vec<Found>) -> Vec<Diagnostic> {
 }
 
 /// A macro is at fault if it holds the producer too, or if all of its several calls go wrong. Else the call is.
+/// A macro from another file may have callers that we do not see.
 fn place(snapshot: &Snapshot, finding: &Finding, flagged: usize) -> Origin {
     let Some(producer) = finding.related.first() else { return finding.at };
-    if !is_missing_wait(finding.rule)
-        || flagged > 1 && flagged >= snapshot.copies_of(finding.at).len()
-    {
+    let always_fails = || flagged > 1 && flagged >= snapshot.copies_of(finding.at).len();
+    if !is_missing_wait(finding.rule) || producer.at.file == finding.at.file && always_fails() {
         return finding.at;
     }
     let mut place = finding.at;

@@ -85,9 +85,10 @@ impl<'a> Speller<'a> {
         self.plans(diagnostic).next().map(|(fix, plan)| self.title(fix, &plan))
     }
 
-    /// Whether fix-all would act on it.
+    /// Whether fix-all would act on it, without being allowed to change an include.
     pub fn can_fix(&self, diagnostic: &Diagnostic) -> bool {
-        self.plans(diagnostic).any(|(fix, _)| fix.safety == Safety::Safe)
+        diagnostic.at.file == FileId::ROOT
+            && self.plans(diagnostic).any(|(fix, _)| fix.safety == Safety::Safe)
     }
 
     /// Spells a change that no diagnostic asks for.
