@@ -31,8 +31,8 @@ fn measure(
         let worst = i32::from(name != "LLVM");
         ensure!(usage.status.code().is_some_and(|code| code <= worst), "{command:?} failed");
         measure.bytes = measure.bytes.max(Some(usage.rusage.maxrss));
-let cpu = usage.rusage.utime + usage.rusage.stime;
-measure.cpu = Some(measure.cpu.map_or(cpu, |least| least.min(cpu)));
+        let cpu = usage.rusage.utime + usage.rusage.stime;
+        measure.cpu = Some(measure.cpu.map_or(cpu, |least| least.min(cpu)));
     }
     Ok(measure)
 }

@@ -38,9 +38,11 @@ impl Editor {
     fn record(&mut self, name: &str, time: Duration) {
         match self.measures.iter_mut().find(|measure| measure.name == name) {
             Some(measure) => measure.times.push(time),
-            None => {
-                self.measures.push(Measure { name: name.into(), times: vec![time], ..Measure::default() })
-            }
+            None => self.measures.push(Measure {
+                name: name.into(),
+                times: vec![time],
+                ..Measure::default()
+            }),
         }
     }
 
@@ -73,7 +75,8 @@ impl Editor {
             "signatureHelp",
             "definition",
             "references",
-            "documentHighlight"] {
+            "documentHighlight",
+        ] {
             self.ask(method, json!({ "position": at, "context": context.clone().as_object().filter(|_| method == "references") }));
         }
         self.ask("codeAction", json!({ "range": { "start": at, "end": at }, "context": context }));
@@ -119,8 +122,8 @@ impl Editor {
         }
         if let Some(line) = find(".Lloop", middle).or(find("bb.1", middle)) {
             let at = position(line, lines[line].len() - 3);
-self.ask("rename", json!({ "position": at, "newName": if shape.is_mir() { "bb.9" } else { "renamed" } }));
-self.toggle("edit a loop head", line + 1, "", lines[line + 1]);
+            self.ask("rename", json!({ "position": at, "newName": if shape.is_mir() { "bb.9" } else { "renamed" } }));
+            self.toggle("edit a loop head", line + 1, "", lines[line + 1]);
             if !shape.is_mir() {
                 self.toggle("edit a label", line, lines[line], ".Lrenamed:\n");
                 self.toggle("open a block comment", line, "", "/*\n");

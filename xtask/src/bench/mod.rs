@@ -47,8 +47,8 @@ struct Measure {
     name: String,
     times: Vec<Duration>,
     /// The least time on all cores together.
-cpu: Option<Duration>,
-/// Peak resident memory.
+    cpu: Option<Duration>,
+    /// Peak resident memory.
     bytes: Option<u64>,
 }
 
@@ -124,13 +124,17 @@ impl Workload {
 
 /// The first measure is LLVM's.
 fn print_table(measures: &[Measure]) {
-    println!("| {:38} | Median, ms | 95%, ms | Times as fast as LLVM | CPU, ms | Peak MB |", "Action");
+    println!(
+        "| {:38} | Median, ms | 95%, ms | Times as fast as LLVM | CPU, ms | Peak MB |",
+        "Action"
+    );
     println!("|{:-<40}|-----------:|--------:|----------------------:|--------:|--------:|", "");
     for measure in measures {
         let (median, slow) = (measure.milliseconds(50), measure.milliseconds(95));
         let ratio = measures[0].milliseconds(50) / median;
-        let cpu = measure.cpu.map_or(String::new(), |cpu| format!("{:.1}", cpu.as_secs_f64() * 1e3));
-let megabytes = measure.bytes.map_or(String::new(), |bytes| (bytes >> 20).to_string());
+        let cpu =
+            measure.cpu.map_or(String::new(), |cpu| format!("{:.1}", cpu.as_secs_f64() * 1e3));
+        let megabytes = measure.bytes.map_or(String::new(), |bytes| (bytes >> 20).to_string());
         println!(
             "| {:38} | {median:10.1} | {slow:7.1} | {ratio:21.1} | {cpu:>7} | {megabytes:>7} |",
             measure.name

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use amdgpu_program::{FileId, Marks, Origin, Related, Span};
-use amdgpu_syntax::asm::{Comments, Line};
+use amdgpu_syntax::asm::Comments;
 
 use super::print;
 use crate::Lowered;
@@ -21,6 +21,8 @@ pub struct Index {
     pub inactive: Vec<(FileId, Range<u32>)>,
     /// The quoted name of each `.include`, and its file.
     pub includes: Vec<(Origin, FileId)>,
+    /// The source files that `.file` numbers.
+    pub sources: Vec<(u32, Arc<str>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,35 +86,19 @@ impl Lowered {
             .filter(|it| it.origin.line == at.line && it.marks.contains(Marks::INLINE_ASSEMBLY))?;
         let text = &self.files.get(at.file.0 as usize)?.text;
         let lines = text.get_lines_at(at.line as usize)?.reversed().map(String::from);
-        let mut above = lines.zip((0..at.line).rev());
-        let mut near = above
-            .by_ref()
-            .take(LOCATION_REACH)
-            .take_while(|&(_, line)| line > function.origin.line);
-        let (written, line) = near.find(|(line, _)| starts_with(line, ".loc"))?;
+        let above = lines.zip((0..at.line).rev());
+        let mut near =
+            above.take(LOCATION_REACH).take_while(|&(_, line)| line > function.origin.line);
+        let (written, line) =
+            near.find(|(line, _)| line.split_ascii_whitespace().next() == Some(".loc"))?;
         let stripped = Comments::default().strip(&written, |_| ());
         let mut numbers = stripped.code.split_ascii_whitespace().skip(1);
         let (file, source_line) = (numbers.next()?, numbers.next()?);
-        let names_file = |line: &String| {
-            starts_with(line, ".file") && line.split_ascii_whitespace().nth(1) == Some(file)
-        };
-        let path = above.map(|(line, _)| line).find(names_file).and_then(|line| file_name(&line));
-        let path = path.unwrap_or_else(|| format!("file {file}"));
+        let named = self.index.sources.iter().find(|(number, _)| file.parse() == Ok(*number));
+        let path = named.map_or_else(|| format!("file {file}"), |(_, name)| name.to_string());
         let span =
             Span { start: stripped.indent, end: stripped.indent + stripped.code.len() as u32 };
         let message = format!("this inline assembly comes from {path}:{source_line}");
         Some(Related { at: Origin { line, span, ..at }, message })
     }
-}
-
-fn starts_with(line: &str, directive: &str) -> bool {
-    line.split_ascii_whitespace().next() == Some(directive)
-}
-
-/// The name in `.file 1 "folder" "name"`, where the folder may be left out.
-fn file_name(text: &str) -> Option<String> {
-    let line = Line::parse(&Comments::default().strip(text, |_| ()).code);
-    let strings = line.tokens().iter().map(|token| token.text(line.statement()));
-    let name = strings.skip(1).take(2).filter(|text| text.starts_with('"')).last()?;
-    Some(name.trim_matches('"').to_owned())
 }

@@ -6,6 +6,8 @@ use amdgpu_syntax::asm::{Line, Token, TokenKind};
 
 use super::source::MAX_LINE_BYTES;
 
+const MAX_PARAMETERS: usize = 256;
+
 #[derive(Default, Hash)]
 pub struct Parameter {
     pub name: String,
@@ -68,6 +70,9 @@ impl<'a> Reader<'a> {
             let name = self.name()?.text(self.text);
             if parameters.last().is_some_and(|last| last.takes_rest) {
                 return Err("a `:vararg` parameter must be the last".into());
+            }
+            if parameters.len() == MAX_PARAMETERS {
+                return Err(format!("a macro may have {MAX_PARAMETERS} parameters at most"));
             }
             if parameters.iter().any(|other| other.name == name) {
                 return Err(format!("two parameters are named `{name}`"));

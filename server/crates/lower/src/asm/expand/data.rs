@@ -19,6 +19,10 @@ impl Sections {
         !self.is_data[0]
     }
 
+    pub fn depth(&self) -> usize {
+        self.pushed.len()
+    }
+
     fn switch(&mut self, switch: Switch, operands: &str) {
         let [current, previous] = self.is_data;
         if switch == Switch::Push {
@@ -89,6 +93,7 @@ impl Expander<'_> {
         let start = output.words.len() as u32;
         output.words.extend(words.map(|word| (word, origin)));
         let end = output.words.len() as u32;
+        self.budget.spent += u64::from(end - start) * u64::from(self.context.in_body);
         match output.events.last_mut() {
             Some((at, Event::Words(run))) if *at as usize == output.statements.len() => {
                 run.end = end

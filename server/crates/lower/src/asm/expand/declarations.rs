@@ -78,6 +78,18 @@ impl Expander<'_> {
         }
     }
 
+    /// For `.file 1 "folder" "name"`, where the folder may be left out.
+    pub(super) fn note_source_file(&mut self, source: &SourceLine) {
+        let line = &source.parsed.line;
+        let mut words = line.tokens().iter().map(|token| token.text(line.statement()));
+        if line.head() == ".file"
+            && let Some(Ok(number)) = words.next().map(str::parse)
+            && let Some(name) = words.take(2).filter(|word| word.starts_with('"')).last()
+        {
+            self.output.push(Event::SourceFile { number, name: name.trim_matches('"').into() });
+        }
+    }
+
     fn attribute(&mut self, name: &str, attribute: Attribute) {
         self.output.push(Event::Attribute(self.caches.names.intern(name), attribute));
     }

@@ -9,7 +9,7 @@ use amdgpu_syntax::asm::{Expr, ExprKind};
 use foldhash::HashMap;
 use ropey::Rope;
 
-use super::{Event, Expander, Run, SourceLine, source};
+use super::{Event, Expander, Run, SourceLine, limits, source};
 use crate::asm::rules;
 use crate::{Files, Options, SourceFile};
 
@@ -88,6 +88,7 @@ impl Expander<'_> {
             return Ok(());
         };
         let (includer, origin) = (self.context.file, self.piece(source, span));
+        self.spend(limits::INCLUDE_COST, origin)?;
         let name = name.replace("\\\\", "\\");
         let found = self.includes.open(includer, &name);
         self.includes.journal.push(Inclusion { includer, name, found: found.clone() });

@@ -4,11 +4,14 @@ use amdgpu_program::{Expansion, ExpansionKind, Finding, Origin};
 use ropey::Rope;
 
 use super::source::MAX_LINE_BYTES;
-use super::{Expander, Run, Stop};
+use super::{Expander, Run, SourceLine, Stop};
 use crate::asm::rules::LIMIT;
 
 /// Macros, repeats and includes within each other. llvm-mc's default is 20.
 pub const MAX_DEPTH: u32 = 100;
+
+/// Conditions and pushed sections that are open at once.
+const MAX_OPEN: usize = 256;
 
 /// The lines that macros, repeats and includes may give, and how many more for each line written.
 const BASE_LINES: u64 = 2_000_000;
@@ -17,6 +20,12 @@ const LINES_PER_LINE: u64 = 100;
 /// What takes longer than running a known line counts as several.
 pub const SUBSTITUTION_COST: u64 = 4;
 pub const FINDING_COST: u64 = 20;
+pub const INCLUDE_COST: u64 = 50;
+
+/// What a long text counts as, beyond its one line.
+pub fn length_cost(text: &str) -> u64 {
+    text.len() as u64 / 64
+}
 
 pub struct Budget {
     pub spent: u64,
@@ -55,6 +64,14 @@ impl Expander<'_> {
         }
         let cause = format!("this expands past the limit of {} lines", self.budget.limit);
         Err(refuse(self.outermost(at), &cause))
+    }
+
+    pub(super) fn check_open(&self, source: &SourceLine) -> Run {
+        if self.mode.conditions.len() + self.mode.sections.depth() <= MAX_OPEN {
+            return Ok(());
+        }
+        let cause = format!("conditions or pushed sections nest over {MAX_OPEN} deep");
+        Err(refuse(self.outermost(self.origin(source)), &cause))
     }
 
     pub(super) fn too_deep(&self, call: &Expansion) -> Stop {

@@ -251,12 +251,13 @@ impl Expander<'_> {
                 continue;
             }
             let template = source.parsed.line.text();
+            self.spend(limits::length_cost(template) * (1 + parameters.len() as u64 / 8), call)?;
             let text = substitution.apply(template);
             if text.len() > MAX_LINE_BYTES {
                 return Err(limits::long_line(call));
             }
             if text != template {
-                self.spend(limits::SUBSTITUTION_COST + text.len() as u64 / 32, call)?;
+                self.spend(limits::SUBSTITUTION_COST + limits::length_cost(&text), call)?;
                 self.used_calls |= template.contains("\\@");
                 changed.push((index, text));
             }

@@ -169,6 +169,7 @@ impl<'a> Expander<'a> {
         if source.note == Note::TooLong {
             return Err(limits::long_line(self.origin(source)));
         }
+        self.check_open(source)?;
         if self.collector.is_some() {
             return self.collect(source);
         }
@@ -252,7 +253,10 @@ impl<'a> Expander<'a> {
                 self.print_directive(source);
                 self.declare(source, directive);
             }
-            Debug | Other => self.print_directive(source),
+            Debug | Other => {
+                self.print_directive(source);
+                self.note_source_file(source);
+            }
         }
         Ok(())
     }
@@ -264,7 +268,8 @@ impl<'a> Expander<'a> {
         if outer.depth == limits::MAX_DEPTH {
             return Err(self.too_deep(&call));
         }
-        self.spend(lines.len() as u64 + 1, call.call)?;
+        let cost = |source: &SourceLine| 1 + limits::length_cost(source.parsed.line.text());
+        self.spend(1 + lines.iter().map(cost).sum::<u64>(), call.call)?;
         let in_body = outer.in_body || call.kind != ExpansionKind::Include;
         let id = ExpansionId::new(self.output.expansions.len());
         self.output.expansions.push(call);

@@ -88,6 +88,11 @@ pub enum Event {
         origin: Origin,
         file: FileId,
     },
+    /// What `.file` numbers for `.loc`.
+    SourceFile {
+        number: u32,
+        name: Arc<str>,
+    },
     /// The lines between these two directives were skipped.
     Inactive {
         file: FileId,

@@ -8,14 +8,14 @@ use amdgpu_syntax::asm::{Cause, Expr, ExprKind, LineKind, Symbols, Unevaluated};
 use smallvec::SmallVec;
 
 use super::table::Journal;
-use super::{Event, Expander, Name, Names, Parsed, SourceLine, Table};
+use super::{Event, Expander, Name, Names, Parsed, SourceLine, Table, limits};
 use crate::Options;
 use crate::asm::directive::Directive;
 use crate::asm::rules;
 
 /// Bound one look-up through symbols that are defined by each other.
 const MAX_DEFERRED_DEPTH: u32 = 32;
-const MAX_DEFERRED_STEPS: u32 = 256;
+const MAX_DEFERRED_STEPS: u64 = 256;
 
 #[derive(Clone, PartialEq)]
 pub enum Value {
@@ -59,7 +59,9 @@ pub struct Scope<'a> {
     target: Option<Target>,
     pub reads: Reads,
     depth: u32,
-    steps: u32,
+    steps: u64,
+    /// Of the budget for the whole expansion.
+    spent: Option<&'a mut u64>,
 }
 
 impl<'a> Scope<'a> {
@@ -68,7 +70,7 @@ impl<'a> Scope<'a> {
         symbols: &'a mut Table<Value>,
         target: Option<Target>,
     ) -> Self {
-        Self { names, symbols, target, reads: Reads::new(), depth: 0, steps: 0 }
+        Self { names, symbols, target, reads: Reads::new(), depth: 0, steps: 0, spent: None }
     }
 
     pub fn value_of(&mut self, name: Name) -> Option<i64> {
@@ -88,7 +90,9 @@ impl<'a> Scope<'a> {
             Value::Label => return None,
             Value::Deferred(deferred) => deferred,
         };
-        self.steps = if self.depth == 0 { 0 } else { self.steps + 1 };
+        let cost = 1 + limits::length_cost(deferred.parsed.line.text());
+        self.steps = if self.depth == 0 { 0 } else { self.steps + cost };
+        self.spent.iter_mut().for_each(|spent| **spent += cost);
         if self.depth == MAX_DEFERRED_DEPTH || self.steps >= MAX_DEFERRED_STEPS {
             return None;
         }
@@ -273,7 +277,8 @@ impl Expander<'_> {
         if self.register_counts != [0; 2] {
             self.raise_register_counts();
         }
-        Scope::new(&mut self.caches.names, &mut self.symbols, self.target)
+        let scope = Scope::new(&mut self.caches.names, &mut self.symbols, self.target);
+        Scope { spent: Some(&mut self.budget.spent), ..scope }
     }
 
     /// For `name = value`, `.set` and their like.

@@ -9,6 +9,7 @@ use std::ops::Range;
 use amdgpu_isa::{Kind, Register};
 use amdgpu_program::{Finding, Marks, Statement};
 use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use super::flow::{Node, Shape};
 use super::pointers::{Use, link_of};
@@ -93,13 +94,16 @@ pub fn separate(
 
 impl Call<'_> {
     fn returns_from(&self, node: &Node) -> bool {
-        self.returns.iter().any(|it| it.jump + 1 == node.statements.end)
+        !node.statements.is_empty()
+            && self.returns.iter().any(|it| it.jump + 1 == node.statements.end)
     }
 
-    fn returns_along(&self, from: &Node, to: &Node) -> bool {
-        self.returns
-            .iter()
-            .any(|it| (it.jump + 1, it.to) == (from.statements.end, to.statements.start))
+    /// Where its own destinations are among a return's successors, which are in source order.
+    fn own_exits(&self, nodes: &[Node], node: &Node) -> impl Iterator<Item = usize> {
+        let own = self.returns.iter().filter(|it| it.jump + 1 == node.statements.end);
+        own.filter_map(|it| {
+            node.successors.binary_search_by_key(&it.to, |&next| nodes[next].statements.start).ok()
+        })
     }
 
     fn is_replaced_in(&self, statements: &Range<usize>) -> bool {
@@ -121,10 +125,14 @@ impl Call<'_> {
             }
             let is_return = self.returns_from(node);
             ends.extend(is_return.then_some(index));
-            let is_taken = |&&next: &&usize| {
-                !is_return || self.outlives_return && self.returns_along(node, &nodes[next])
+            let onward: SmallVec<[usize; 2]> = match is_return {
+                false => node.successors.clone(),
+                true if self.outlives_return => {
+                    self.own_exits(nodes, node).map(|exit| node.successors[exit]).collect()
+                }
+                true => continue,
             };
-            for &next in node.successors.iter().filter(is_taken) {
+            for next in onward {
                 let known = predecessors.entry(next).or_insert_with(|| {
                     pending.push(next);
                     Vec::new()
@@ -159,16 +167,19 @@ impl Call<'_> {
         let copied =
             |next: &mut usize| *next = body.binary_search(next).map_or(*next, |it| first + it);
         for &index in body {
-            let (mut copy, mut kept) = (nodes[index].clone(), nodes[index].successors.clone());
-            if self.returns_from(&copy) {
-                let is_own = |next: usize| self.returns_along(&nodes[index], &nodes[next]);
-                let is_others = |next: usize| makers_of[&nodes[next].statements.start].len() > 1;
-                copy.successors.retain(|next| is_own(*next));
-                kept.retain(|next| !is_own(*next) || is_others(*next));
+            let node = &nodes[index];
+            let exits: SmallVec<[usize; 2]> = self.own_exits(nodes, node).collect();
+            let mut successors = match self.returns_from(node) {
+                true => exits.iter().map(|&exit| node.successors[exit]).collect(),
+                false => node.successors.clone(),
+            };
+            successors.iter_mut().for_each(copied);
+            nodes.push(Node { statements: node.statements.clone(), successors });
+            for exit in exits.into_iter().rev() {
+                if makers_of[&nodes[nodes[index].successors[exit]].statements.start].len() == 1 {
+                    nodes[index].successors.remove(exit);
+                }
             }
-            copy.successors.iter_mut().for_each(copied);
-            nodes[index].successors = kept;
-            nodes.push(copy);
         }
         nodes[self.node].successors.iter_mut().for_each(copied);
         true

@@ -21,6 +21,9 @@ use crate::asm::rules;
 /// The name of code that comes before any symbol.
 const UNNAMED: &str = "(unnamed)";
 
+/// The `s_nop`s that alignment may put between two functions.
+const MAX_PADDING: usize = 1024;
+
 /// The stream, with what its references mean.
 pub struct Code<'a> {
     pub stream: &'a Stream,
@@ -82,7 +85,8 @@ impl Code<'_> {
     /// Whether the code above runs into this statement. Padding after an end does not.
     fn is_fallen_into(&self, at: usize) -> bool {
         let Stream { statements, controls, .. } = self.stream;
-        let last = statements[..at].iter().rposition(|it| it.instruction.kind() != Kind::Nop);
+        let above = at.saturating_sub(MAX_PADDING)..at;
+        let last = above.rev().find(|&at| statements[at].instruction.kind() != Kind::Nop);
         let control = last.map(|last| controls.binary_search_by_key(&last, |&(at, _)| at));
         match control {
             Some(Ok(index)) => controls[index].1.falls_through(),

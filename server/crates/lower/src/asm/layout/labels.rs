@@ -1,7 +1,7 @@
 //! Finds the label that each reference means, and reports those that are missing or doubled.
 
-use amdgpu_program::{Edit, Finding, Fix, Safety, Severity};
-use foldhash::HashMap;
+use amdgpu_program::{Edit, Finding, Fix, Origin, Safety, Severity};
+use foldhash::{HashMap, HashSet};
 
 use super::stream::{Reference, Stream};
 use crate::asm::expand::{LabelKind, Name, Names, Table, Value};
@@ -29,11 +29,13 @@ pub enum Meaning {
 pub fn resolve(stream: &mut Stream, names: &Names, symbols: &Table<Value>) -> Vec<Meaning> {
     let mut named: Vec<Option<u32>> = vec![None; names.count()];
     let mut numeric = HashMap::<Name, Vec<usize>>::default();
-    let mut findings = Vec::new();
+    // One finding for each written place, however often it is expanded.
+    let (mut findings, mut reported) = (Vec::new(), HashSet::default());
     for (index, label) in stream.labels.iter().enumerate() {
         match (label.kind, &mut named[label.name.index()]) {
             (LabelKind::Numeric, _) => numeric.entry(label.name).or_default().push(index),
             (LabelKind::Listed, Some(_)) => {}
+            (_, Some(_)) if !reported.insert(Origin { expansion: None, ..label.origin }) => {}
             (_, Some(first)) => {
                 let message = format!("`{}` is already defined", names.text(label.name));
                 let finding = Finding::new(&rules::REDEFINITION, label.origin, message);
@@ -70,6 +72,9 @@ pub fn resolve(stream: &mut Stream, names: &Names, symbols: &Table<Value>) -> Ve
                 || stream.attributes.contains_key(&reference.name) =>
             {
                 Meaning::Other
+            }
+            None if !reported.insert(Origin { expansion: None, ..reference.origin }) => {
+                Meaning::Undefined
             }
             None => {
                 findings.push(undefined(

@@ -218,6 +218,9 @@ impl Stream {
                 self.index.definitions.push(definition(name.clone(), origin, kind));
             }
             Event::Include { origin, file } => self.index.includes.push((rebase(origin), file)),
+            Event::SourceFile { number, ref name } => {
+                self.index.sources.push((number, name.clone()))
+            }
             Event::Inactive { file, opening, closing } => {
                 self.index.inactive.push((file, opening + 1..closing));
             }

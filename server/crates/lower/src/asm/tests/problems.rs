@@ -69,6 +69,7 @@ fn a_misspelt_symbol_is_a_warning_with_a_suggestion() {
 fn what_never_ends_is_refused() {
     let files = Folder(&[("a", ".include \"b\""), ("b", ".include \"a\"")]);
     let long = format!(".byte {}", "1,".repeat(200_000));
+    let wide = format!(".rept 100000\n.long {}1\n.endr", "1,".repeat(500));
     for (text, cause) in [
         (".rept 1000000000\n.endr", "past the limit"),
         (".rept 2000\n.rept 2000\n.rept 2000\n.endr\n.endr\n.endr", "past the limit"),
@@ -76,6 +77,8 @@ fn what_never_ends_is_refused() {
         (".macro m a\nm \\a\\a\\a\\a\n.endm\nm x", "longer than"),
         (".include \"a\"", "cycle"),
         (&long, "longer than"),
+        (&wide, "past the limit"),
+        (&".if 1\n".repeat(300), "conditions"),
     ] {
         let lowered = lower_with(text, &on("gfx900"), &files);
         let [finding] = &lowered.findings[..] else { panic!("{cause}") };
