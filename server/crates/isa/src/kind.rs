@@ -51,6 +51,9 @@ pub enum Kind {
     /// DS instructions that move data between lanes and touch no memory.
     LdsCrossLane,
     Mad64,
+    /// Adds or multiplies two pairs of f32.
+    PackedArithmetic32,
+
     /// A mixed-precision multiply-add that writes one half of its destination.
     MixHalf,
     Nop,
@@ -199,6 +202,7 @@ impl Kind {
             "V_ADDC_U32" | "V_SUBB_U32" | "V_SUBBREV_U32" => Self::CarryInOut,
             "V_CNDMASK_B32" | "V_CNDMASK_B16" => Self::CndMask,
             "V_DIV_FMAS_F32" | "V_DIV_FMAS_F64" => Self::DivFmas,
+            "V_PK_ADD_F32" | "V_PK_MUL_F32" | "V_PK_FMA_F32" => Self::PackedArithmetic32,
             "V_FMA_F64" | "V_FMAC_F64" => Self::Fma64,
             "V_MAD_U64_U32" | "V_MAD_I64_I32" | "V_MAD_U64_U32_gfx11" | "V_MAD_I64_I32_gfx11" => {
                 Self::Mad64

@@ -25,6 +25,7 @@ pub enum ModifierValue {
     BufferFormat,
 }
 
+#[derive(Clone, Copy)]
 pub struct Modifier {
     pub name: &'static str,
     /// The slot that it fills. Several modifiers can share one.
@@ -322,6 +323,15 @@ impl Modifier {
             BufferFormat => value.to_string(),
         };
         Some(format!("{}:{argument}", self.name))
+    }
+
+    /// The same modifier with its list as near to this length as it allows.
+    pub fn with_length(&self, length: usize) -> Self {
+        let mut modifier = *self;
+        if let List { min, max, .. } = &mut modifier.value {
+            *max = length.clamp(*min, *max);
+        }
+        modifier
     }
 }
 

@@ -3,6 +3,7 @@
 mod encodings;
 mod entry_prologue;
 mod export_priority;
+mod packed_select;
 mod shift64;
 
 use amdgpu_isa::{Class, Kind};
@@ -15,6 +16,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     encodings::RULES.into_iter().chain([
         &entry_prologue::RULE,
         &export_priority::RULE,
+        &packed_select::RULE,
         &shift64::RULE,
     ])
 }
@@ -28,6 +30,7 @@ impl Suspects {
             let instruction = function.instruction(at);
             instruction.is(Class::EXP)
                 || instruction.kind() == Kind::SetPriority
+                || packed_select::is_faulty(instruction, function.target)
                 || shift64::is_suspect(instruction, function.target)
                 || encodings::finding(function, at).is_some()
         };
@@ -39,7 +42,7 @@ impl Suspects {
         findings.extend(export_priority::findings(function, &self.0));
         findings.extend(shift64::findings(function, &self.0));
         findings.extend(self.0.iter().filter_map(|&at| encodings::finding(function, at)));
-
+        findings.extend(self.0.iter().filter_map(|&at| packed_select::finding(function, at)));
         findings
     }
 }

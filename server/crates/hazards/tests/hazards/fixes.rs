@@ -66,3 +66,22 @@ fn the_prover_judges_each_edit_on_top_of_those_accepted() {
     assert!(!prover.allows(&[Edit::Delete { at: 3 }]));
     assert!(!prover.allows(&[Edit::Move { at: 4, before: 2 }]));
 }
+
+#[test]
+fn swapped_packed_sources_keep_their_modifiers() {
+    assert_eq!(
+        fixed(
+            "gfx950",
+            "v_pk_fma_f32 v[0:1], s[2:3], v[4:5], v[6:7] op_sel:[0,1,0] op_sel_hi:[0,1,1] neg_lo:[1,0,0]\n"
+        ),
+        "v_pk_fma_f32 v[0:1], v[4:5], s[2:3], v[6:7] op_sel:[1,0,0] op_sel_hi:[1,0,1] neg_lo:[0,1,0]\n"
+    );
+}
+
+#[test]
+fn the_twelfth_tensor_operation_in_flight_gets_a_wait() {
+    let loads = |count| "tensor_load_to_lds s[0:3], s[4:11]\n".repeat(count);
+    let text = |wait| format!("{}{wait}{}", loads(11), loads(1));
+    assert_eq!(fixed("gfx1250", &loads(11)), loads(11));
+    assert_eq!(fixed("gfx1250", &text("")), text("s_wait_tensorcnt 0xa\n"));
+}

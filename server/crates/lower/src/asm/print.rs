@@ -273,6 +273,13 @@ impl Printer<'_> {
                 let words = modifiers.filter_map(|modifier| self.cache_word(modifier, value));
                 Some(Vec::from_iter(words).join(" ")).filter(|text| !text.is_empty())
             }
+            // A packed instruction's lists have an element for each source, and none for the result.
+            _ if self.instruction.is(Class::VOP3P) => {
+                let sources =
+                    Role::SOURCES.iter().filter_map(|&role| self.instruction.operand(role)).count();
+                modifiers
+                    .find_map(|it| it.with_length(sources).spell(value).or_else(|| it.spell(value)))
+            }
             _ => modifiers.find_map(|modifier| modifier.spell(value)),
         }
     }

@@ -17,7 +17,7 @@ const SHADOWED_SGPRS: [(u32, Register, u8); 2] = [
 ];
 const SGPR_WRITES_TO_FLUSH: u8 = 10;
 
-pub static HAZARDS: [Hazard; 6] = [
+pub static HAZARDS: [Hazard; 7] = [
     Hazard {
         rule: rule!("hazard/trans-coexecution", Error, "gfx1250",
             "A VALU reads the result of the transcendental just before it, or overwrites its source. The two run side by \
@@ -136,7 +136,38 @@ pub static HAZARDS: [Hazard; 6] = [
         consumers: "anything but a VALU",
         timing: Timing::valus(|_| 1),
     },
+    Hazard {
+        rule: rule!("hazard/tensor-depth", Warning, "gfx1250",
+            "A tensor load or store can issue while more than 10 are in flight. LLVM after 22 keeps the count that low, with \
+             `s_wait_tensorcnt 10`.",
+            "llvm/llvm-project pull request 214885",
+            "--target gfx1250": ".Lloop: tensor_load_to_lds s[0:3], s[4:11]" ["s_wait_tensorcnt 10"] "s_cbranch_scc1 .Lloop"),
+        targets: gfx1250,
+        producer: moves_tensor,
+        watches: None,
+        consumer: moves_tensor,
+        uses: None,
+        consumers: "a tensor load or store, once 10 more have been issued",
+        timing: Timing {
+            need: Some(|pair| pair.window_if(pair.open.phase >= MOST_TENSORS)),
+            beyond_llvm: true,
+            ..Timing::until(count_tensors, |_, _| Remedy::wait(Counter::Tensor, MOST_TENSORS))
+        },
+    },
 ];
+
+const MOST_TENSORS: u8 = 10;
+
+fn moves_tensor(opcode: Opcode) -> bool {
+    is(opcode, Class::TENSOR_CNT) && !is(opcode, Class::SOPP)
+}
+
+/// The phase counts the tensor operations issued since this one, which a wait for no more than that many sees done.
+fn count_tensors(passing: &Passing) -> Option<u8> {
+    let count = passing.op.waits.get(Counter::Tensor);
+    let since = passing.unless(count.is_some_and(|count| count <= passing.open.phase))?;
+    Some((since + u8::from(moves_tensor(passing.op.instruction.opcode()))).min(MOST_TENSORS))
+}
 
 static WMMA_SOURCE_C: Rule = rule!("hazard/wmma-coexecution-src-c", Error, "gfx1250",
     "A VALU overwrites the C operand of a WMMA that still reads it. It needs as many VALUs in between as for A or B. LLVM \
