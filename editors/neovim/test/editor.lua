@@ -5,6 +5,8 @@ local fixtures = vim.fs.joinpath(plugin, '..', 'fixtures')
 
 vim.lsp.enable('amdgpu_analyzer')
 vim.o.completeopt = 'menuone,noselect'
+vim.o.showmode = false
+vim.opt.shortmess:append('c')
 
 ---@param what string
 ---@param condition fun(): any
@@ -85,19 +87,12 @@ end
 --- Types a new line above the cursor, opens the completion menu, and accepts its first item.
 ---@param typed string
 local function complete(typed)
-  local timer = assert(vim.uv.new_timer())
-  local deadline = vim.uv.now() + 30000
-  timer:start(
-    10,
-    10,
-    vim.schedule_wrap(function()
-      if not timer:is_closing() and (vim.fn.pumvisible() == 1 or vim.uv.now() > deadline) then
-        timer:close()
-        vim.api.nvim_input('<C-n><C-y><Esc>')
-      end
+  vim.keymap.set('i', '<F2>', function()
+    eventually('the completion menu', function()
+      return vim.fn.pumvisible() == 1
     end)
-  )
-  vim.api.nvim_feedkeys(vim.keycode('O' .. typed .. '<C-x><C-o>'), 'tx!', false)
+  end)
+  vim.api.nvim_feedkeys(vim.keycode('O' .. typed .. '<C-x><C-o><F2><C-n><C-y><Esc>'), 'tx', false)
 end
 
 ---@type [string, fun()][]
@@ -238,6 +233,12 @@ test('the health check and the help page', function()
   expect_text('Apply every safe fix')
 end)
 
+-- Neovim exits with success if a test leaves it waiting for a key.
+local guard = vim.api.nvim_create_autocmd('VimLeavePre', {
+  callback = function()
+    os.exit(1)
+  end,
+})
 local failures = 0
 for _, case in ipairs(tests) do
   local name, body = unpack(case)
@@ -250,4 +251,5 @@ for _, case in ipairs(tests) do
     end
   end
 end
+vim.api.nvim_del_autocmd(guard)
 vim.cmd(failures == 0 and 'qall!' or 'cquit!')

@@ -71,12 +71,8 @@ fn after(at: Origin, text: String) -> Hint {
 
 /// Whether a register is written with a name or a sum in its brackets.
 pub(crate) fn is_symbolic(register: &str) -> bool {
-    let index = register.split_once('[').filter(|(prefix, _)| !prefix.is_empty());
-    index.is_some_and(|(_, index)| {
-        index.contains(|c: char| c.is_alphabetic() || "+-*/".contains(c))
-            && !index.ends_with("].l")
-            && !index.ends_with("].h")
-    })
+    let index = register.split(['[', ']']).nth(1).filter(|_| !register.starts_with('['));
+    index.is_some_and(|index| index.contains(|c: char| !c.is_ascii_digit() && !": ".contains(c)))
 }
 
 fn register_names(site: Site) -> impl Iterator<Item = Hint> {

@@ -46,12 +46,14 @@ pub fn hover(document: Document, point: Point) -> Option<Hover> {
             timing::met(&mut page, &requirements);
             timing::effects(&mut page, site);
             instruction::pairing(&mut page, site);
-            pressure::describe_peak(&mut page, site);
         }
         (None, Some(word)) if word.sort == Sort::Instruction => {
             instruction::unassembled(&mut page, document, point.line, &word.text);
         }
         (None, _) => {}
+    }
+    if let Some(site) = site {
+        pressure::describe_peak(&mut page, site);
     }
     let at = at.or(site.map(|site| site.origin()))?;
     (!page.is_empty()).then_some(Hover { at, page })

@@ -73,7 +73,7 @@ pub fn unallocated(page: &mut Page, document: Document, line: u32, word: &Word) 
         Bank::Special => format!("{} bits, ", register.bits),
         bank => format!("{}, ", registers(bank, register.bits.div_ceil(32))),
     };
-    let last = reads.last().map(|it| format!(", the last at {}", document.place(it.at)));
+    let last = reads.last().map(|it| format!(", last at {}", document.place(it.at)));
     page.paragraph(format!(
         "{}: {size}{}{}",
         code(&word.text),

@@ -178,12 +178,12 @@ fn a_virtual_register_shows_its_definition() {
     check(
         mir("gfx942", "%1:vreg_64 = IMPLICIT_DEF\n%10:vgpr_32 = COPY %§1.sub0"),
         expect![[r#"
-        `%1`: 2 VGPRs, 1 use, the last at line 6
+            `%1`: 2 VGPRs, 1 use, last at line 6
 
-        ```llvm-mir
-        %1:vreg_64 = IMPLICIT_DEF  ; line 5
-        ```
-    "#]],
+            ```llvm-mir
+            %1:vreg_64 = IMPLICIT_DEF  ; line 5
+            ```
+        "#]],
     );
 }
 
@@ -192,12 +192,16 @@ fn a_symbol_has_the_value_of_its_line() {
     check(
         asm("gfx942", "n = 4\nn = n * 8\ns_mov_b32 s0, §n\nn = 0"),
         expect![[r#"
-        ```amdgpu-asm
-        n = 32  // 0x20
-        ```
+            ```amdgpu-asm
+            n = 32  // 0x20
+            ```
 
-        Set at line 2: `n = n * 8`
-    "#]],
+            Set at line 2: `n = n * 8`
+
+            **Peak pressure: 0 VGPRs, 1 SGPR**
+            - 8 waves, the most that the processor runs
+            - Live: `s0`
+        "#]],
     );
 }
 
