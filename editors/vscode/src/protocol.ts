@@ -20,6 +20,8 @@ export interface Sample {
   vgprs: number;
   agprs: number;
   sgprs: number;
+  /** What VGPRs and AGPRs take of the register file, which is what the steps measure. */
+  vector: number;
 }
 
 /** The most VGPRs with which so many waves fit. */

@@ -62,6 +62,8 @@ async function rename(name: string): Promise<void> {
 scenario("assembly: squiggle, hover, quick fix and fix all", "saxpy.s", async () => {
   await expectErrors(2);
   await code.status("gfx942 wave64").waitFor();
+  await code.page.locator(".codelens-decoration a", { hasText: /8\swaves/ }).waitFor();
+  await expectText(/lgkmcnt\(0\).?for s\[4:7\]/);
   await code.goTo(16, 4);
   await expectHover("vmcnt");
   await code.screenshot("assembly hover");

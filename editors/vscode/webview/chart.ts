@@ -4,8 +4,8 @@ import type { Pressure, Sample } from "../src/protocol";
 
 export type ChartMessage = { kind: "ready" } | { kind: "reveal"; line: number };
 
-const BANKS = ["sgprs", "agprs", "vgprs"] as const;
-const BANK_NAMES = { vgprs: "VGPRs", agprs: "AGPRs", sgprs: "SGPRs" };
+const BANKS = ["sgprs", "agprs", "vgprs", "vector"] as const;
+const BANK_NAMES = { vgprs: "VGPRs", agprs: "AGPRs", sgprs: "SGPRs", vector: "together" };
 const MARGIN = { left: 34, right: 74, top: 12, bottom: 24 };
 const LABEL_HEIGHT = 14;
 
@@ -44,7 +44,7 @@ function scaleOf({ samples, steps, peak }: Pressure): Scale {
   const { width, height } = plot.getBoundingClientRect();
   const highest = Math.max(1, ...samples.flatMap((sample) => BANKS.map((bank) => sample[bank])));
   // The step above the peak shows how much room is left.
-  const ceilings = steps.map((step) => step.vgprs).filter((vgprs) => vgprs >= peak.vgprs);
+  const ceilings = steps.map((step) => step.vgprs).filter((vgprs) => vgprs >= peak.vector);
   const most = Math.max(highest, ceilings.length > 0 ? Math.min(...ceilings) : 0);
   return {
     columns: samples.length,
@@ -55,7 +55,8 @@ function scaleOf({ samples, steps, peak }: Pressure): Scale {
 }
 
 function banksInUse({ samples }: Pressure): (typeof BANKS)[number][] {
-  return BANKS.filter((bank) => samples.some((sample) => sample[bank] > 0));
+  const sharesFile = samples.some(({ vector, vgprs, agprs }) => vector > Math.max(vgprs, agprs));
+  return BANKS.filter((bank) => bank === "vector" ? sharesFile : samples.some((sample) => sample[bank] > 0));
 }
 
 function curves(data: Pressure, { x, y }: Scale): SVGElement[] {

@@ -8,7 +8,7 @@ use amdgpu_isa::Kind;
 use amdgpu_isa::waits::Packing;
 use amdgpu_program::{FileId, Origin};
 use amdgpu_resources::Counts;
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use serde::Deserialize;
 
 use crate::page::abridged;
@@ -95,11 +95,12 @@ fn waited_for(site: Site) -> Option<Hint> {
     let waits = Some(site.instruction().waits(site.target())).filter(|waits| !waits.is_empty())?;
     let in_flight = site.inspect(Inspector::in_flight).into_iter();
     let ended = in_flight.filter(|it| waits.get(it.counter).is_some_and(|count| count <= it.count));
-    let names = ended.map(|operation| match operation.register {
-        Some(register) => site.document.spell(register),
-        None => site.at(operation.producer).name().to_owned(),
-    });
-    let names = abridged(names.unique(), 3);
+    let (results, others): (Vec<_>, Vec<_>) =
+        ended.partition_map(|operation| match operation.register {
+            Some(register) => Either::Left(site.document.spell(register)),
+            None => Either::Right(site.at(operation.producer).name().to_owned()),
+        });
+    let names = abridged(if results.is_empty() { others } else { results }.into_iter().unique(), 3);
     (!names.is_empty()).then(|| after(site.origin(), format!("for {}", names.join(", "))))
 }
 

@@ -18,6 +18,8 @@ pub mod signature;
 mod site;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 pub mod tokens;
 mod words;
 

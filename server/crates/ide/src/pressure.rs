@@ -101,7 +101,9 @@ pub(crate) fn describe_peak(page: &mut Page, site: Site) {
         return;
     }
     let summary = document.summary(site.owner);
-    if summary.pressure.peak_at != Some(site.index) || summary.pressure.peak == Counts::default() {
+    if summary.pressure.peak_at != Some(site.index)
+        || summary.pressure.peak.vector(site.target()) == 0
+    {
         return;
     }
     let live = live_at(site.function(), site.index);

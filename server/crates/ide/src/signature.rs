@@ -169,7 +169,9 @@ fn registers(operand: &OperandInfo, target: Target) -> String {
     match operand.banks == Banks::empty() {
         true => String::new(),
         false => {
-            let banks = alternatives(operand.banks.iter_names().map(|(name, _)| name));
+            let banks = alternatives(
+                operand.banks.iter_names().map(|(name, _)| name.replace("SCALAR", "SGPR")),
+            );
             format!("{}-bit {banks}", operand.bits_in(target.wave_size))
         }
     }

@@ -19,19 +19,19 @@ fn a_consumer_names_the_counter_that_it_lacks() {
     check(
         asm("gfx1030", &format!("{LOADS}§v_readfirstlane_b32 s2, v1")),
         expect![[r#"
-        **Missing before it**
-        - Needs vmcnt(1) for `v1` after `global_load_dword` at line 1; has no such wait (`wait/read`)
+            **Missing before it**
+            - Needs vmcnt(1) for `v1` after `global_load_dword` at line 1; has no such wait. An instruction reads a register that a load has yet to write.
 
-        ```amdgpu-asm
-        v_readfirstlane_b32 vdst, src0
-        ```
+            ```amdgpu-asm
+            v_readfirstlane_b32 vdst, src0
+            ```
 
-        Copies the first active lane of a VGPR to an SGPR.
+            Copies the first active lane of a VGPR to an SGPR.
 
-        `vdst`: an SGPR; `src0`: a VGPR
+            `vdst`: an SGPR; `src0`: a VGPR
 
-        On gfx1030: 4 bytes, latency 5 in LLVM's model.
-    "#]],
+            On gfx1030: 4 bytes, latency 5 in LLVM's model.
+        "#]],
     );
 }
 
@@ -47,23 +47,23 @@ fn a_consumer_counts_wait_states() {
     check(
         asm("gfx900", &text(1)),
         expect![[r#"
-        **Missing before it**
-        - Needs 4 wait states for `s0` after `v_readfirstlane_b32` at line 1; has 2 (`hazard/valu-sgpr-lane-select`)
+            **Missing before it**
+            - Needs 4 wait states for `s0` after `v_readfirstlane_b32` at line 1; has 2. `v_readlane` or `v_writelane` takes its lane number from an SGPR that a VALU has just written.
 
-        ```amdgpu-asm
-        v_readlane_b32 vdst, src0, src1
-        ```
+            ```amdgpu-asm
+            v_readlane_b32 vdst, src0, src1
+            ```
 
-        Copies a chosen lane of a VGPR to an SGPR, whether or not it is active.
+            Copies a chosen lane of a VGPR to an SGPR, whether or not it is active.
 
-        `vdst`: an SGPR; `src0`: a VGPR; `src1`: an SGPR or an inline constant
+            `vdst`: an SGPR; `src0`: a VGPR; `src1`: an SGPR or an inline constant
 
-        On gfx900: 8 bytes, latency 1 in LLVM's model.
+            On gfx900: 8 bytes, latency 1 in LLVM's model.
 
-        **Needed after it**
-        - 5 wait states before a vector memory instruction that reads it
-        - 4 wait states before `v_readlane` or `v_writelane` that selects a lane with it
-    "#]],
+            **Needed after it**
+            - 5 wait states before a vector memory instruction that reads it
+            - 4 wait states before `v_readlane` or `v_writelane` that selects a lane with it
+        "#]],
     );
     assert!(shown(&asm("gfx900", &text(3))).contains("**Satisfied**\n- Needs 4 wait states"));
 }
@@ -158,18 +158,18 @@ fn a_register_shows_aliases_writers_and_whether_it_is_pending() {
     check(
         asm("gfx942", text),
         expect![[r#"
-        **Missing before it**
-        - Needs lgkmcnt(0) for `v1` after `ds_read_b32` at line 2; has no such wait (`wait/read`)
+            **Missing before it**
+            - Needs lgkmcnt(0) for `v1` after `ds_read_b32` at line 2; has no such wait. An instruction reads a register that a load has yet to write.
 
-        `v1`: 1 VGPR, also written `v[x]`
+            `v1`: 1 VGPR, also written `v[x]`
 
-        **Value before this line from**
-        - `ds_read_b32` at line 2
-        - `v_mov_b32` at line 5
+            **Value before this line from**
+            - `ds_read_b32` at line 2
+            - `v_mov_b32` at line 5
 
-        **Pending**
-        - Written by `ds_read_b32` at line 2, until `lgkmcnt(0)`
-    "#]],
+            **Pending**
+            - Written by `ds_read_b32` at line 2, until `lgkmcnt(0)`
+        "#]],
     );
 }
 
@@ -197,10 +197,6 @@ fn a_symbol_has_the_value_of_its_line() {
             ```
 
             Set at line 2: `n = n * 8`
-
-            **Peak pressure: 0 VGPRs, 1 SGPR**
-            - 8 waves, the most that the processor runs
-            - Live: `s0`
         "#]],
     );
 }
@@ -211,7 +207,7 @@ fn a_macro_call_shows_its_expansion_and_what_that_lacks() {
         asm("gfx942", ".include \"common.inc\"\nds_read_b32 v3, v0\n§clear 1 + 2"),
         expect![[r#"
             **Missing before it**
-            - Needs lgkmcnt(0) for `v3` after `ds_read_b32` at line 2; has no such wait (`wait/overwrite`)
+            - Needs lgkmcnt(0) for `v3` after `ds_read_b32` at line 2; has no such wait. An instruction overwrites a register that a load has yet to write, so the load's value can land last.
 
             ```amdgpu-asm
             .macro clear to

@@ -1,5 +1,6 @@
 //! What an instruction must wait for, what must wait for it, and what a wait is for.
 
+use amdgpu_check::registry;
 use amdgpu_hazards::{Inspector, Requirement};
 use amdgpu_isa::{Kind, Register};
 use itertools::Itertools;
@@ -14,21 +15,25 @@ pub fn requirements(site: Site) -> Requirements {
     site.inspect(Inspector::requirements).into_iter().map(|it| (site, it)).collect()
 }
 
+/// The diagnostic gives the figures too, so this adds the hardware's reason.
 pub fn missing(page: &mut Page, requirements: &Requirements) {
-    page.list("Missing before it", requirements.iter().filter(|(_, it)| !it.met).map(requirement));
+    let unmet = requirements.iter().filter(|(_, it)| !it.met);
+    let items =
+        unmet.map(|(site, it)| format!("{}. {}", figures(*site, it), registry::summary(it.rule)));
+    page.list("Missing before it", items);
 }
 
 pub fn met(page: &mut Page, requirements: &Requirements) {
-    page.list("Satisfied", requirements.iter().filter(|(_, it)| it.met).map(requirement));
+    let met = requirements.iter().filter(|(_, it)| it.met);
+    page.list(
+        "Satisfied",
+        met.map(|(site, it)| format!("{} ({})", figures(*site, it), code(it.rule.code))),
+    );
 }
 
-fn requirement((site, requirement): &(Site, Requirement)) -> String {
-    let Requirement { rule, producer, register, needed, present, .. } = requirement;
-    format!(
-        "Needs {needed}{}; has {present} ({})",
-        cause(*site, *register, *producer),
-        code(rule.code)
-    )
+fn figures(site: Site, requirement: &Requirement) -> String {
+    let Requirement { producer, register, needed, present, .. } = requirement;
+    format!("Needs {needed}{}; has {present}", cause(site, *register, *producer))
 }
 
 /// Such as `` for `v1` after `ds_read_b32` at line 4 ``, with a space before it.
