@@ -223,6 +223,24 @@ test('go to the peak', function()
   expect_hover('33 VGPRs')
 end)
 
+test('semantic tokens, inlay hints and lenses', function()
+  open('saxpy.s')
+  go_to('v_x]')
+  eventually('a token', function()
+    return ((vim.lsp.semantic_tokens.get_at_pos() or {})[1] or {}).type == 'enumMember'
+  end)
+  vim.lsp.inlay_hint.enable(true, { bufnr = 0 })
+  eventually('hints', function()
+    return vim.iter(vim.lsp.inlay_hint.get({ bufnr = 0 })):any(function(hint)
+      return hint.inlay_hint.label == 'v2'
+    end)
+  end)
+  vim.lsp.codelens.enable(true, { bufnr = 0 })
+  eventually('lenses', function()
+    return #vim.lsp.codelens.get({ bufnr = 0 }) == 2
+  end)
+end)
+
 test('the health check and the help page', function()
   open('saxpy.s')
   vim.cmd('silent checkhealth amdgpu-analyzer')

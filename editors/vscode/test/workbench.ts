@@ -15,6 +15,7 @@ const ATTEMPT = { timeout: 5000 };
 const USER_SETTINGS = {
   "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
+  "editor.hover.above": false,
   "editor.minimap.enabled": false,
   "editor.quickSuggestions": { other: "off" },
   "editor.stickyScroll.enabled": false,

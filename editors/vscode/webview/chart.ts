@@ -56,7 +56,9 @@ function scaleOf({ samples, steps, peak }: Pressure): Scale {
 
 function banksInUse({ samples }: Pressure): (typeof BANKS)[number][] {
   const sharesFile = samples.some(({ vector, vgprs, agprs }) => vector > Math.max(vgprs, agprs));
-  return BANKS.filter((bank) => bank === "vector" ? sharesFile : samples.some((sample) => sample[bank] > 0));
+  return BANKS.filter((bank) =>
+    bank === "vector" ? sharesFile : samples.some((sample) => sample[bank] > 0),
+  );
 }
 
 function curves(data: Pressure, { x, y }: Scale): SVGElement[] {

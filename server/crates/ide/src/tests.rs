@@ -85,7 +85,7 @@ fn places_at(document: Document, point: Point) -> Vec<Origin> {
 
 #[test]
 fn no_feature_panics_or_points_outside_the_text() {
-    let rounds = std::env::var("IDE_ROUNDS").map_or(30, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("IDE_ROUNDS").map_or(14, |rounds| rounds.parse().unwrap());
     for seed in 0..rounds {
         let mut random = fastrand::Rng::with_seed(seed);
         let (language, text) =

@@ -60,7 +60,13 @@ impl Opcode {
     }
 
     /// The names that MIR for this processor can hold, in alphabetical order.
-    pub fn mir_names(processor: Processor) -> impl Iterator<Item = &'static str> {
+    pub fn mir_names(processor: Processor) -> &'static [&'static str] {
+        static KNOWN: Decoded<Processor, &[&str]> = Decoded::new();
+        KNOWN
+            .get_or_decode(processor, || Self::find_mir_names(processor).collect::<Vec<_>>().leak())
+    }
+
+    fn find_mir_names(processor: Processor) -> impl Iterator<Item = &'static str> {
         table::OPCODES.all().filter_map(move |mut row| {
             let (class, _) = (traits(row.field()).class, row.field());
             let mut spellings = spellings(row.field()).peekable();

@@ -13,8 +13,8 @@ use crate::lsp::view::View;
 
 const RANGES: &str = "/textDocument/semanticTokens/requests/range";
 
-/// A client that can ask for what is on its screen gets no longer file whole.
-const MOST_LINES_WHOLE: usize = 5000;
+/// The tokens of a longer file are sent only for ranges: whole, they would take seconds after each edit.
+const MOST_LINES_WHOLE: usize = 10_000;
 
 /// The legend. Each type is one of the protocol's own, so themes have a colour for it.
 const TYPES: [(&[Sort], SemanticTokenType); 11] = [
@@ -47,7 +47,7 @@ pub fn options(editor: &Editor) -> SemanticTokensOptions {
 /// Neovim asks for this even when it is not offered.
 pub fn whole(view: &View) -> Option<SemanticTokens> {
     let lines = view.document().lines();
-    (lines.len() <= MOST_LINES_WHOLE || !view.editor.supports(RANGES)).then(|| within(view, lines))
+    (lines.len() <= MOST_LINES_WHOLE).then(|| within(view, lines))
 }
 
 pub fn within(view: &View, lines: Range<u32>) -> SemanticTokens {

@@ -49,7 +49,10 @@ pub fn offer(document: Document, line: u32, finished: &str, typed: &str) -> Opti
         }
         _ if has(TokenKind::Opcode) => flags(),
         _ => {
-            let mut all = items(Sort::Instruction, Opcode::mir_names(function.target.processor));
+            let mut all = items(
+                Sort::Instruction,
+                Opcode::mir_names(function.target.processor).iter().copied(),
+            );
             all.extend(flags().into_iter().filter(|_| !has(TokenKind::Equals)));
             all
         }

@@ -14,7 +14,9 @@ use crate::words::Word;
 use crate::{Document, Sort};
 
 /// How many statements on each side of the cursor are highlighted. No screen shows more.
-const HIGHLIGHTED: usize = 1000;
+const HIGHLIGHTED: usize = 500;
+/// A generated kernel can use one register on most of its lines. The nearest uses are listed.
+const MOST_USES: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Occurrence {
@@ -59,7 +61,7 @@ fn included(document: Document, point: Point) -> Vec<Origin> {
     here.map(|&(_, file)| Origin { file, ..Origin::default() }).unique().collect()
 }
 
-/// For a physical register, every operand of the function that overlaps it.
+/// For a physical register, the operands of the function that overlap it.
 pub fn references(document: Document, point: Point) -> Vec<Occurrence> {
     match subject(document, point) {
         Some(Subject::Name(word)) => names::occurrences(document, point.line, &word),
@@ -91,7 +93,11 @@ pub fn highlights(document: Document, point: Point) -> Vec<Occurrence> {
 }
 
 fn overlapping(site: Site, register: Register, reach: usize) -> Vec<Occurrence> {
-    let all = site.around(reach).flat_map(|other| touches(other, register));
+    let uses =
+        |other: &Site| other.instruction().registers(Access::all()).any(|it| it.overlaps(register));
+    let distance = |other: &Site| other.index.abs_diff(site.index);
+    let nearest = site.around(reach).filter(uses).k_smallest_by_key(MOST_USES, distance);
+    let all = nearest.sorted_by_key(|other| other.index).flat_map(|other| touches(other, register));
     all.unique_by(|it| (it.at.file, it.at.line, it.at.span)).collect()
 }
 

@@ -1,11 +1,10 @@
 //! What is wrong with a line, wherever it stands.
 
-use std::sync::{LazyLock, Mutex, OnceLock};
+use std::sync::OnceLock;
 
 use amdgpu_isa::{Opcode, Processor, RegisterClass};
 use amdgpu_program::{Edit, Finding, Fix, Origin, Rule, Safety, Span};
 use amdgpu_syntax::mir::Token;
-use foldhash::HashMap;
 
 use super::rules::INVALID;
 use crate::suggest::closest;
@@ -29,12 +28,8 @@ pub enum Names {
 
 impl Names {
     fn closest(self, name: &str) -> Option<&'static str> {
-        static OPCODES: LazyLock<Mutex<HashMap<Processor, Vec<&str>>>> =
-            LazyLock::new(Mutex::default);
         let Self::Opcodes(processor) = self else { return closest(name, RegisterClass::names()) };
-        let mut opcodes = OPCODES.lock().ok()?;
-        let all =
-            opcodes.entry(processor).or_insert_with(|| Opcode::mir_names(processor).collect());
+        let all = Opcode::mir_names(processor);
         let initial = name.chars().next()?.to_ascii_uppercase();
         closest(name, all.iter().copied().filter(|opcode| opcode.starts_with(initial)))
     }
