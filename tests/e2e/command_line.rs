@@ -183,6 +183,29 @@ fn a_macro_from_an_include_is_reported_and_fixed_at_its_calls() {
 }
 
 #[test]
+fn hints_are_reported_and_fixed_only_when_selected_and_never_in_an_include() {
+    let body = "s_waitcnt vmcnt(0)\nv_mov_b32 v0, 0\n";
+    let folder = Folder::new(&[
+        ("k.s", &format!("{TARGET}{body}.include \"part.s\"\ns_endpgm\n")),
+        ("part.s", body),
+    ]);
+    assert_eq!(folder.check(". --fix"), [""; 0]);
+    assert_eq!(folder.check(". --select perf"), ["k.s:2 perf/redundant-wait"]);
+    assert_eq!(folder.run("check . --select perf").status, 0);
+    assert_eq!(folder.check(". --select perf --fix"), [""; 0]);
+    assert_eq!(
+        (folder.read("k.s").contains("s_waitcnt"), folder.read("part.s")),
+        (false, body.into())
+    );
+}
+
+#[test]
+fn select_does_not_hide_that_a_file_was_past_a_limit() {
+    let folder = Folder::new(&[("k.s", &format!("{TARGET}.rept 1000000000\ns_nop 0\n.endr\n"))]);
+    assert_eq!(folder.check("k.s --select hazard"), ["k.s:2 coverage/limit"]);
+}
+
+#[test]
 fn completions_cover_the_options() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(Folder::new(&[]).run(&format!("completions {shell}")).stdout.contains("no-strict"));

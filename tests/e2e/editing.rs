@@ -221,3 +221,63 @@ fn an_include_is_read_through_its_includer_which_sees_unsaved_edits() {
     client.notify("textDocument/didClose", json!({ "textDocument": { "uri": inner } }));
     assert_eq!(problems_after(&mut client, &outer, 0), [format!("3 {WAIT}")]);
 }
+
+#[test]
+fn hints_follow_the_problems_and_move_with_the_text() {
+    let mut client = Client::start();
+    let text = missing_wait().replace("  s_endpgm", "  s_waitcnt lgkmcnt(0)\n  s_endpgm");
+    assert_eq!(brief(&client.open(URI, &text)), [format!("4 {WAIT}")]);
+    client.replace(URI, "  v_add", "  s_waitcnt vmcnt(1)\n  v_add");
+    let is_hint = |found: &Value| found["code"] == "perf/redundant-wait";
+    let hint = std::iter::repeat_with(|| client.diagnostics(URI)).flatten().find(is_hint).unwrap();
+    assert_eq!(
+        json!([hint["severity"], hint["tags"], hint["range"]["start"]["line"]]),
+        json!([4, [1], 5])
+    );
+    let actions = client.actions(URI, "lgkmcnt", Some(&["quickfix"]));
+    assert_eq!(actions[0]["diagnostics"][0], hint);
+
+    client.replace(URI, "  global_load", "\n  global_load");
+    assert!(brief(&client.diagnostics(URI)).contains(&"7 perf/redundant-wait".into()));
+}
+
+#[test]
+fn a_rewrite_is_offered_at_the_cursor_and_worked_out_when_picked() {
+    let mut client = Client::start();
+    let pair = "v_dual_mov_b32 v0, v2 :: v_dual_mov_b32 v1, v3";
+    client.open(URI, &format!("; amdgpu-analyzer: target=gfx1100\n  {pair} ; both\n  s_endpgm\n"));
+    let menu = client.actions(URI, "v_dual", Some(&["refactor"]));
+    let split = menu.into_iter().find(|action| action["title"] == "Split VOPD").unwrap();
+    let resolved = client.request("codeAction/resolve", split);
+    client.apply(&resolved["edit"]);
+    let text = client.text(URI).replace("_e32", "");
+    assert!(
+        text.ends_with("\n  v_mov_b32 v0, v2 ; both\n  v_mov_b32 v1, v3\n  s_endpgm\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_slow_check_shows_its_progress_and_does_not_hold_up_a_hover() {
+    let (mut client, slow) = (Client::start(), "untitled:slow.s");
+    client.open(URI, &with_wait());
+    let is_done = |message: &Value| message["params"]["uri"] == slow;
+    // How much work is slow depends on the machine.
+    let shows_progress = |rounds: &u32| {
+        let body = format!(".rept {rounds}\nds_read_b32 v1, v0\nv_mov_b32 v2, v1\n.endr\n");
+        client.open_without_waiting(slow, &format!("{TARGET}{body}"));
+        let first = client
+            .wait_for(|message| is_done(message) || message["params"]["value"]["kind"] == "begin");
+        if is_done(&first) {
+            return false;
+        }
+        let hover = client.ask(
+            "hover",
+            URI,
+            json!({ "position": client.range_of(URI, "s_waitcnt")["start"] }),
+        );
+        hover.is_object() && !client.inbox.drain(..).any(|message| is_done(&message))
+    };
+    assert!((13..20).map(|power| 1 << power).find(shows_progress).is_some());
+    client.wait_for(|message| message["params"]["value"]["kind"] == "end");
+}

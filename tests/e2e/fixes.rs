@@ -283,6 +283,32 @@ fn a_repeat_is_fixed_in_its_body() {
 }
 
 #[test]
+fn a_misspelling_is_only_suggested() {
+    check(CDNA, "v_mov_b33 v0, 0 ; withheld\ns_endpgm\n");
+}
+
+#[test]
+fn a_relocation_in_a_bundle_is_corrected() {
+    check("--target gfx900:xnack- --select wait", "
+name: f
+machineFunctionInfo:
+  isEntryFunction: true
+body: |
+  bb.0:
+    $sgpr5 = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 0, 0
+    BUNDLE {
+      $sgpr2_sgpr3 = S_GETPC_B64
+      $sgpr2 = S_ADD_U32 $sgpr2, target-flags(amdgpu-rel32-lo) @g + 4, implicit-def $scc
+-      $sgpr5 = S_ADDC_U32 $sgpr3, target-flags(amdgpu-rel32-hi) @g + 12, implicit-def $scc, implicit $scc
++      S_WAITCNT 49279
++      $sgpr5 = S_ADDC_U32 $sgpr3, target-flags(amdgpu-rel32-hi) @g + 16, implicit-def $scc, implicit $scc
+    }
+    S_ENDPGM 0
+...
+");
+}
+
+#[test]
 fn a_silencer_stays_with_its_line() {
     check(
         CDNA,

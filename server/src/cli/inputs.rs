@@ -1,6 +1,7 @@
 //! The files that a command is given, with their settings.
 
 use std::io::{self, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use amdgpu_check::{Input, Settings};
@@ -186,7 +187,12 @@ impl Reader {
         sources: &[Source],
         work: impl Fn(&Source, Document) -> Result<T> + Sync,
     ) -> Result<Vec<Result<T>>> {
-        let work = |source| work(source, self.read(source)?);
+        let work = |source: &Source| {
+            let result = catch_unwind(AssertUnwindSafe(|| work(source, self.read(source)?)));
+            result.unwrap_or_else(|_| {
+                bail!("a bug in amdgpu-analyzer stopped the work on {}", source.path.display())
+            })
+        };
         if let [only] = sources {
             return Ok(vec![work(only)]);
         }

@@ -9,7 +9,6 @@ mod report;
 mod stats;
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -48,13 +47,13 @@ enum Command {
 
 /// The exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
+pub enum Status {
     Clean = 0,
     Findings = 1,
     Failed = 2,
 }
 
-pub fn run() -> ExitCode {
+pub fn run() -> Status {
     let status = match Arguments::parse().command {
         Command::Server { .. } => serve(),
         Command::Check(arguments) => check::run(&arguments),
@@ -63,7 +62,7 @@ pub fn run() -> ExitCode {
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => completions(shell),
     };
-    ExitCode::from(status.unwrap_or_else(|error| complain(&error)) as u8)
+    status.unwrap_or_else(|error| complain(&error))
 }
 
 /// The protocol wants status 1 from a server that was not shut down first.

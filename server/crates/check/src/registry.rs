@@ -1,5 +1,7 @@
 //! Every rule, and those about the check itself.
 
+use std::sync::LazyLock;
+
 use amdgpu_program::{Example, Rule, Severity};
 use itertools::Itertools;
 
@@ -16,6 +18,11 @@ pub const FAMILIES: [(&str, &str); 7] = [
 
 /// Every rule, by family and then by code.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    static RULES: LazyLock<Vec<&Rule>> = LazyLock::new(|| gather().collect());
+    RULES.iter().copied()
+}
+
+fn gather() -> impl Iterator<Item = &'static Rule> {
     let own = [&NO_TARGET, &ASSUMED_TARGET, &BAD_COMMENT, &UNUSED_SILENCER, &NOT_CHECKED];
     let all = itertools::chain!(
         own,

@@ -203,7 +203,7 @@ fn target_note(snapshot: &Snapshot) -> Option<Finding> {
         });
     }
     let findings = &snapshot.lowered.findings;
-    if findings.iter().any(|finding| finding.rule.code == registry::NOT_CHECKED.code)
+    if findings.iter().any(|finding| registry::means_unchecked(finding.rule))
         || text.chars().all(char::is_whitespace)
     {
         return None;
