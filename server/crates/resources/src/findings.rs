@@ -63,14 +63,14 @@ fn unmet_occupancy(
     peak: impl FnOnce() -> (Counts, Option<usize>),
 ) -> Option<Finding> {
     let stated = function.resources.occupancy.filter(|_| !function.virtual_registers.is_empty())?;
-    let unloaded = Demand::of(function, Counts::default());
-    if stated.value >= unloaded.waves(limits) {
+    // LLVM's scheduler leaves the special SGPRs out of its figure.
+    let occupancy =
+        |registers| Demand::without_special_sgprs(function, registers).occupancy(limits);
+    if stated.value >= occupancy(Counts::default()).waves {
         return None;
     }
     let (peak, at) = peak();
-    let demand = Demand { vgprs: peak.vector(function.target), sgprs: peak.sgprs, ..unloaded };
-    // LLVM's scheduler leaves the special SGPRs out of its figure.
-    let occupancy = Demand { special_sgprs: 0, ..demand }.occupancy(limits);
+    let occupancy = occupancy(peak);
     let at = at.filter(|_| occupancy.waves < stated.value)?;
     let message =
         format!("occupancy {} is stated, but the live registers allow {occupancy}", stated.value);

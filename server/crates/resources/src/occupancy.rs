@@ -67,6 +67,13 @@ pub(crate) struct Demand {
 impl Demand {
     /// A kernel descriptor overrides `registers`, since the hardware sets aside what it declares.
     pub fn of(function: &Function, registers: Counts) -> Self {
+        Self {
+            special_sgprs: special_sgprs(function),
+            ..Self::without_special_sgprs(function, registers)
+        }
+    }
+
+    pub fn without_special_sgprs(function: &Function, registers: Counts) -> Self {
         let resources = &function.resources;
         let workgroup_size = match (&resources.workgroup_size, function.language) {
             (None, _) => 1..=MAX_WORKGROUP_SIZE,
@@ -79,7 +86,7 @@ impl Demand {
                 .next_free_vgpr
                 .map_or(registers.vector(function.target), |next| next.value),
             sgprs: resources.next_free_sgpr.map_or(registers.sgprs, |next| next.value),
-            special_sgprs: special_sgprs(function),
+            special_sgprs: 0,
             lds_bytes: resources.lds_bytes.map_or(0, |lds| lds.value),
             workgroup_size,
         }

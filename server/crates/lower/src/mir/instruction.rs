@@ -78,7 +78,7 @@ pub fn lower(written: &syntax::Instruction<'_>, target: Target) -> Result<Parsed
                 blocks.push((position, block));
             }
             Some(Reference::Virtual(mut mention)) => {
-                mention.operand = position;
+                mention.operand = position as u32;
                 virtuals.push(mention);
             }
             None => {}

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use ropey::Rope;
 
 use super::fact::{self, Fact, Shape};
-use super::meaning::Meaning;
+use super::meaning::{Item, Meaning};
 use crate::text::{Change, changed_lines, copy_lines, split_lines};
 
 /// How many lines are parsed between two looks at the cancel flag.
@@ -128,6 +128,9 @@ impl Lines {
         for (number, position) in waiting {
             self.lines[number].meaning = Some(meanings[position].clone());
         }
-        known.extend(new.into_iter().map(Box::from).zip(meanings));
+        // A line with a virtual register seldom comes twice, so its text is not worth keeping.
+        let recurs = |meaning: &Meaning| !matches!(&meaning.item, Item::Statement(parsed) if !parsed.virtuals.is_empty());
+        let kept = new.into_iter().zip(meanings).filter(|(_, meaning)| recurs(meaning));
+        known.extend(kept.map(|(text, meaning)| (text.into(), meaning)));
     }
 }

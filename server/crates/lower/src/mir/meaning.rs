@@ -55,7 +55,7 @@ impl Parsed {
 
 /// A virtual register as one operand writes it.
 pub struct Mention {
-    pub operand: usize,
+    pub operand: u32,
     pub name: VirtualName,
     pub kind: Kind,
     pub span: Span,
@@ -64,7 +64,7 @@ pub struct Mention {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum VirtualName {
     Number(u32),
-    Word(Arc<str>),
+    Word(Arc<String>),
 }
 
 impl Meaning {

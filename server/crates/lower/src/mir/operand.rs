@@ -120,11 +120,12 @@ fn virtual_register(
                 .misspelt(class.text, Names::RegisterClasses)
         })
     })?;
+    let bits = parts.generic_type.and_then(register::type_bits);
     let kind =
-        class.or(Kind { bank: None, bits: parts.generic_type.and_then(register::type_bits) });
+        class.or(Kind { bank: None, bits: bits.map(|bits| bits.try_into().unwrap_or(u16::MAX)) });
     let (name, index) = match parts.name.text[1..].parse() {
         Ok(number) => (VirtualName::Number(number), number),
-        Err(_) => (VirtualName::Word(parts.name.text[1..].into()), 0),
+        Err(_) => (VirtualName::Word(parts.name.text[1..].to_owned().into()), 0),
     };
     Ok((Value::Virtual { index, lanes }, Mention { operand: 0, name, kind, span: parts.name.span }))
 }

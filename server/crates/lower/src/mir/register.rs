@@ -133,7 +133,7 @@ pub fn lanes_name(lanes: u64) -> String {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Kind {
     pub bank: Option<Bank>,
-    pub bits: Option<u32>,
+    pub bits: Option<u16>,
 }
 
 impl Kind {
@@ -143,7 +143,8 @@ impl Kind {
 
     /// A class that may be in VGPRs or AGPRs counts as VGPRs.
     pub fn of_class(name: &str, target: Target) -> Option<Self> {
-        let lane_mask = Self { bank: Some(Bank::Sgpr), bits: Some(target.wave_size.lanes()) };
+        let lane_mask =
+            Self { bank: Some(Bank::Sgpr), bits: Some(target.wave_size.lanes() as u16) };
         let bank = match name {
             "_" => None,
             "vcc" => return Some(lane_mask),
@@ -154,7 +155,7 @@ impl Kind {
                 let class = RegisterClass::named(name).or_else(|| older_class(name))?;
                 let mut banks = [Bank::Vgpr, Bank::Agpr, Bank::Sgpr].into_iter();
                 let bank = banks.find(|&bank| class.banks.contains(Banks::from(bank)));
-                let kind = Self { bank, bits: Some(class.bits.into()) };
+                let kind = Self { bank, bits: Some(class.bits) };
                 return Some(if class.bits == 1 { lane_mask } else { kind });
             }
         };

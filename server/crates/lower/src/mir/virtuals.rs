@@ -45,6 +45,7 @@ pub fn resolve(
     };
 
     let mut kinds = vec![Kind::default(); numbered];
+    let mut is_used = vec![false; numbered];
     let mut others: HashMap<&VirtualName, usize> = HashMap::default();
     let mut names = numerals.below(numbered).to_vec();
     for &(statement, parsed) in &body.with_virtuals {
@@ -53,20 +54,23 @@ pub fn resolve(
             let index = dense(&mention.name).unwrap_or_else(|| {
                 let index = *others.entry(&mention.name).or_insert_with(|| {
                     kinds.push(Kind::default());
+                    is_used.push(true);
                     names.push(match &mention.name {
                         VirtualName::Number(number) => number.to_string().into(),
-                        VirtualName::Word(word) => word.clone(),
+                        VirtualName::Word(word) => word.as_str().into(),
                     });
                     names.len() - 1
                 });
                 let instruction = &body.statements[statement].instruction;
                 let operands = operands.get_or_insert_with(|| instruction.operands().to_vec());
-                if let Value::Virtual { index: slot, .. } = &mut operands[mention.operand].value {
+                if let Value::Virtual { index: slot, .. } =
+                    &mut operands[mention.operand as usize].value
+                {
                     *slot = index as u32;
                 }
                 index
             });
-            kinds[index] = kinds[index].or(mention.kind);
+            (kinds[index], is_used[index]) = (kinds[index].or(mention.kind), true);
         }
         if let Some(operands) = operands {
             let instruction = &mut body.statements[statement].instruction;
@@ -93,7 +97,9 @@ pub fn resolve(
         }
     }
     // A line that could not be read may have held the class.
-    for &(statement, parsed) in body.with_virtuals.iter().filter(|_| !body.has_gap) {
+    let lacks_class = !body.has_gap
+        && kinds.iter().zip(is_used).any(|(kind, is_used)| is_used && kind.bits.is_none());
+    for &(statement, parsed) in body.with_virtuals.iter().take_while(|_| lacks_class) {
         for mention in &parsed.virtuals {
             let Some(index) = index(&mention.name).filter(|&index| kinds[index].bits.is_none())
             else {
@@ -108,7 +114,7 @@ pub fn resolve(
     let register = |(name, kind): (Arc<str>, Kind)| {
         // Before banks are chosen, a value may be anywhere. Counting it as divergent is the safe side.
         let bank = kind.bank.unwrap_or(if kind.bits == Some(1) { Bank::Sgpr } else { Bank::Vgpr });
-        VirtualRegister { name, bank, bits: kind.bits.unwrap_or(0) }
+        VirtualRegister { name, bank, bits: kind.bits.unwrap_or(0).into() }
     };
     names.into_iter().zip(kinds).map(register).collect()
 }

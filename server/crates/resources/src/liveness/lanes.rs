@@ -91,14 +91,16 @@ impl<'a> Lanes<'a> {
             lanes.add_touches(&statement.instruction, &mut effects);
         }
         lanes.add_effects(&mut effects);
+        let mut is_global = vec![false; function.virtual_registers.len()];
+        for effect in &effects {
+            is_global[effect.register as usize] |= effect.exposed | effect.handed_on != 0;
+        }
+        effects.retain(|effect| is_global[effect.register as usize]);
         effects.sort_unstable_by_key(|effect| effect.register);
 
         let mut live_in = vec![Vec::new(); blocks.len()];
         let (mut flows, mut visited) = (vec![Flow::default(); blocks.len()], Vec::new());
         for effects in effects.chunk_by(|a, b| a.register == b.register) {
-            if effects.iter().all(|effect| effect.exposed | effect.handed_on == 0) {
-                continue;
-            }
             lanes.follow(effects, &mut flows, &mut visited);
             for block in visited.drain(..) {
                 let flow = std::mem::take(&mut flows[block]);
@@ -259,28 +261,28 @@ impl<'a> Lanes<'a> {
     /// Goes backward through a block. `live` is all zeros before and after. `visit` sees each
     /// statement twice: with its results just after it, and then with its sources just before it.
     fn walk(&self, block: usize, live: &mut [u64], mut visit: impl FnMut(usize, Counts, &[u64])) {
-        let set =
-            |live: &mut [u64], counts: &mut Counts, register: u32, change: &dyn Fn(u64) -> u64| {
-                let (bank, lanes) = (self.bank(register), &mut live[register as usize]);
-                let before = std::mem::replace(lanes, change(*lanes));
-                counts.change(bank, registers_in(before), registers_in(*lanes));
-            };
+        let set = |counts: &mut Counts, register: u32, lanes: &mut u64, new: u64| {
+            if *lanes != new {
+                counts.change(self.bank(register), registers_in(*lanes), registers_in(new));
+                *lanes = new;
+            }
+        };
         let mut counts = self.passing[block];
         for &(register, lanes) in &self.live_out[block] {
-            set(live, &mut counts, register, &|_| lanes);
+            set(&mut counts, register, &mut live[register as usize], lanes);
         }
         let statements = self.function.flow.blocks()[block].statements.clone();
         for statement in statements.clone().rev() {
             let touches = self.touches(statement);
             for touch in touches.iter().filter(|touch| touch.writes != 0) {
-                set(live, &mut counts, touch.register, &|lanes| lanes | touch.writes);
+                let lanes = &mut live[touch.register as usize];
+                set(&mut counts, touch.register, lanes, *lanes | touch.writes);
             }
             visit(statement, counts, live);
             let mut early = Counts::default();
             for touch in touches {
-                set(live, &mut counts, touch.register, &|lanes| {
-                    lanes & !touch.writes | touch.reads
-                });
+                let lanes = &mut live[touch.register as usize];
+                set(&mut counts, touch.register, lanes, *lanes & !touch.writes | touch.reads);
                 if touch.is_early_clobber {
                     early.change(self.bank(touch.register), 0, registers_in(touch.writes));
                 }
