@@ -1,6 +1,7 @@
 //! A kernel, shader or callable function.
 
-use std::ops::RangeInclusive;
+use std::hash::{BuildHasher, Hasher};
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use amdgpu_isa::{Bank, Target};
@@ -116,15 +117,19 @@ impl Function {
         &self.statements[..self.statements.partition_point(|it| !it.marks.contains(Marks::COPY))]
     }
 
+    /// A hash of these statements alone.
+    pub fn fingerprint_of(&self, statements: Range<usize>) -> u64 {
+        let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+        for statement in &self.statements[statements] {
+            hasher
+                .write_u64(statement.instruction.fingerprint() ^ u64::from(statement.marks.bits()));
+        }
+        hasher.finish()
+    }
+
     /// A hash of the code that does not change when it merely moves in the file. It leaves out `resources`.
     pub fn fingerprint(&self) -> u64 {
-        let code = self.statements.iter().fold(0, |hash, statement| {
-            crate::instruction::fingerprint(&(
-                hash,
-                statement.instruction.fingerprint(),
-                statement.marks,
-            ))
-        });
+        let code = self.fingerprint_of(0..self.statements.len());
         crate::instruction::fingerprint(&(
             code,
             self.target,

@@ -1,5 +1,7 @@
 //! Leaves out the paths that need one scalar condition to be both true and false.
 
+use std::ops::Range;
+
 use amdgpu_isa::{Class, Kind, Register};
 use amdgpu_program::{Access, Function, Instruction, Marks, Value};
 use foldhash::HashMap;
@@ -173,22 +175,41 @@ impl Knowledge {
     }
 }
 
-/// A graph with a copy of each segment for each thing that can be known there, and each copy's segment.
-/// `None` if no path can be ruled out.
+/// A range of segments, with a copy of each for each thing that can be known there.
+pub struct Split {
+    pub graph: Graph,
+    /// The segment of each copy.
+    pub segments: Vec<u32>,
+    /// The first this many copies are where the range is entered, with nothing known.
+    pub entrances: u32,
+}
+
+/// `None` if no path within the range can be ruled out.
 pub fn split(
     function: &Function,
     segments: &[Segment],
     graph: &Graph,
-) -> Option<(Graph, Vec<u32>)> {
-    let summaries: Vec<_> = segments.iter().map(|segment| Summary::of(function, segment)).collect();
-    let branches = branches(&summaries);
-    let mut nodes: Vec<(u32, Knowledge)> =
-        graph.roots().iter().map(|&root| (root, Knowledge::default())).collect();
+    range: Range<u32>,
+) -> Option<Split> {
+    let local = |segment: u32| (segment - range.start) as usize;
+    let summaries: Vec<_> =
+        range.clone().map(|segment| Summary::of(function, &segments[segment as usize])).collect();
+    let branches = branches(range.clone().zip(&summaries));
+    if branches.is_empty() {
+        return None;
+    }
+    let is_entrance = |segment: &u32| {
+        graph.roots().binary_search(segment).is_ok()
+            || graph.predecessors[*segment as usize].iter().any(|from| !range.contains(from))
+    };
+    let mut nodes: Vec<_> =
+        range.clone().filter(is_entrance).map(|segment| (segment, Knowledge::default())).collect();
+    let entrances = nodes.len() as u32;
     let mut known: HashMap<_, _> = nodes.iter().cloned().zip(0..).collect();
-    let (mut successors, mut copies, mut is_pruned) = (Vec::new(), vec![0; segments.len()], false);
+    let (mut successors, mut copies, mut is_pruned) = (Vec::new(), vec![0; range.len()], false);
     while let Some((segment, knowledge)) = nodes.get(successors.len()) {
         let (summary, targets) =
-            (&summaries[*segment as usize], &graph.successors[*segment as usize]);
+            (&summaries[local(*segment)], &graph.successors[*segment as usize]);
         let knowledge = knowledge.after(summary);
         let mut edges = Edges::new();
         for (edge, &to) in targets.iter().enumerate() {
@@ -200,6 +221,9 @@ pub fn split(
                 is_pruned = true;
                 continue;
             };
+            if !range.contains(&to) {
+                continue;
+            }
             // What is asked again soonest is worth the most.
             let next_branch = |test: &Test| {
                 let branches = branches.get(&test.subject)?;
@@ -210,30 +234,33 @@ pub fn split(
             along.facts.truncate(MOST_FACTS);
             along.scc = along
                 .scc
-                .filter(|test| next_branch(test).is_some() && summaries[to as usize].scc.is_none());
-            while copies[to as usize] >= MOST_COPIES[along.facts.len().max(along.scc.iter().len())]
+                .filter(|test| next_branch(test).is_some() && summaries[local(to)].scc.is_none());
+            while copies[local(to)] >= MOST_COPIES[along.facts.len().max(along.scc.iter().len())]
                 && !known.contains_key(&(to, along.clone()))
                 && along != Knowledge::default()
             {
                 along.scc = along.facts.pop().and(along.scc);
             }
             edges.push(*known.entry((to, along)).or_insert_with_key(|node| {
-                copies[to as usize] = copies[to as usize].saturating_add(1);
+                copies[local(to)] = copies[local(to)].saturating_add(1);
                 nodes.push(node.clone());
                 nodes.len() as u32 - 1
             }));
         }
         successors.push(edges);
     }
-    is_pruned
-        .then(|| (Graph::new(successors), nodes.into_iter().map(|(segment, _)| segment).collect()))
+    is_pruned.then(|| Split {
+        graph: Graph::new(successors),
+        segments: nodes.into_iter().map(|(segment, _)| segment).collect(),
+        entrances,
+    })
 }
 
 /// For each subject that several branches test, their segments in order.
-fn branches(summaries: &[Summary]) -> HashMap<Subject, Vec<u32>> {
+fn branches<'a>(summaries: impl Iterator<Item = (u32, &'a Summary)>) -> HashMap<Subject, Vec<u32>> {
     let mut branches = HashMap::<_, Vec<_>>::default();
     let mut held = None;
-    for (segment, summary) in (0..).zip(summaries) {
+    for (segment, summary) in summaries {
         held = summary.scc.unwrap_or(held);
         if let Some(Test { subject, .. }) = held.filter(|_| summary.taken_if.is_some()) {
             branches.entry(subject).or_default().push(segment);

@@ -37,10 +37,7 @@ impl Names {
         let mut repeats =
             HashMap::<u64, u32>::with_capacity_and_hasher(segments.len(), Default::default());
         let key = |segment: &Segment| {
-            let statements = function.statements[segment.statements.clone()].iter();
-            let content = statements.fold(seed, |all, statement| {
-                hash((all, statement.instruction.fingerprint(), statement.marks))
-            });
+            let content = seed ^ function.fingerprint_of(segment.statements.clone());
             let repeat = repeats.entry(content).and_modify(|count| *count += 1).or_default();
             let key = hash((content, *repeat, segment.starts_block)) & !OFFSET_BITS;
             starts.insert(key, segment.statements.start as u32);
@@ -96,6 +93,12 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Whether two outcomes of one segment ask for the same remedies in the same places.
+    pub fn has_violations_of(&self, other: &Self) -> bool {
+        let asked = |violation: &Violation| (violation.at, violation.remedy);
+        self.violations.iter().map(asked).eq(other.violations.iter().map(asked))
+    }
+
     pub fn violations<'a>(&'a self, names: &'a Names) -> impl Iterator<Item = Violation> + 'a {
         self.violations.iter().cloned().map(|mut violation| {
             violation.relocate(|name| names.index(name));
@@ -121,10 +124,7 @@ impl Memo {
         self.joins.retain(|_, state| Arc::strong_count(state) > 1);
     }
 
-    pub fn join(&mut self, one: &Arc<Kept>, other: &Arc<Kept>, model: &Model) -> Arc<Kept> {
-        if one.hash == other.hash {
-            return one.clone();
-        }
+    pub fn join(&mut self, one: &Kept, other: &Kept, model: &Model) -> Arc<Kept> {
         let joined = self.joins.entry((one.hash, other.hash)).or_insert_with(|| {
             let mut state = one.state.clone();
             state.join(&other.state, model);

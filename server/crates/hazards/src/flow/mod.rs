@@ -1,9 +1,11 @@
 //! Carries state along the control flow to a fixed point.
 
 mod conditions;
+mod feasible;
 mod graph;
 mod memo;
 mod solution;
+mod solver;
 
 pub use self::memo::Memo;
 pub use self::solution::Solution;

@@ -1,0 +1,112 @@
+//! Solves the code around each violation again, on the paths that its conditions allow.
+//!
+//! That costs several times a plain solution, so it starts on a short range. The range grows until the states that
+//! leave it are the plain ones, which makes the rest of the plain solution hold.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use amdgpu_program::Cancelled;
+use itertools::Itertools;
+
+use super::conditions::{self, Split};
+use super::graph::Graph;
+use super::solver::{Solved, Solver};
+use crate::demand::Violation;
+
+/// The segments searched for conditions on each side, beyond as many as lie between producer and consumer.
+const MARGIN: u32 = 4;
+
+/// `None` if every violation stays as it is.
+pub fn refine(
+    solver: &mut Solver,
+    graph: &Graph,
+    plain: &[Solved],
+    violations: &[Violation],
+) -> Result<Option<Vec<Solved>>, Cancelled> {
+    let mut solved = Cow::Borrowed(plain);
+    let mut done: Vec<Range<u32>> = Vec::new();
+    for mut range in suspect_ranges(solver, graph, violations) {
+        if done.last().is_some_and(|last| range.end <= last.end) {
+            continue;
+        }
+        loop {
+            while let Some(last) = done.pop_if(|last| range.start < last.end) {
+                range.start = range.start.min(last.start);
+            }
+            let Some(new) = solve_range(solver, graph, plain, range.clone())? else { break };
+            let compared =
+                || range.clone().zip(&new).map(|(at, new)| (at, new, &plain[at as usize]));
+            if compared().all(|(_, new, old)| new.outcome.has_violations_of(&old.outcome)) {
+                break;
+            }
+            let leaves =
+                |at: u32| graph.successors[at as usize].iter().any(|to| !range.contains(to));
+            if compared()
+                .any(|(at, new, old)| leaves(at) && new.outcome.exit.hash != old.outcome.exit.hash)
+            {
+                range = widened(range, 0, graph);
+                continue;
+            }
+            solved.to_mut()[range.start as usize..range.end as usize].clone_from_slice(&new);
+            done.push(range);
+            break;
+        }
+    }
+    Ok(match solved {
+        Cow::Owned(solved) => Some(solved),
+        Cow::Borrowed(_) => None,
+    })
+}
+
+/// Adds its own length and a margin on each side.
+fn widened(range: Range<u32>, margin: u32, graph: &Graph) -> Range<u32> {
+    let more = range.len() as u32 + margin;
+    range.start.saturating_sub(more)..(range.end + more).min(graph.len() as u32)
+}
+
+/// Disjoint ranges, in order, around the violations that have a branch between producer and consumer.
+fn suspect_ranges(solver: &Solver, graph: &Graph, violations: &[Violation]) -> Vec<Range<u32>> {
+    let (flow, names) = (&solver.function.flow, solver.names);
+    let ranges = violations.iter().flat_map(|violation| {
+        let consumer = violation.at as usize;
+        let straight = flow.blocks()[flow.block_of(consumer)].statements.start..consumer;
+        let producers =
+            violation.demands.iter().filter_map(|demand| Some(demand.producer? as usize));
+        producers.filter(move |producer| !straight.contains(producer)).map(move |producer| {
+            let [one, other] = [producer, consumer].map(|at| names.segment_of(at) as u32);
+            widened(one.min(other)..one.max(other) + 1, MARGIN, graph)
+        })
+    });
+    let merge = |one: Range<u32>, next: Range<u32>| match next.start < one.end {
+        true => Ok(one.start..one.end.max(next.end)),
+        false => Err((one, next)),
+    };
+    ranges.sorted_by_key(|range| range.start).coalesce(merge).collect()
+}
+
+/// Solves a copy of each segment for each set of known conditions, and joins the copies.
+fn solve_range(
+    solver: &mut Solver,
+    graph: &Graph,
+    plain: &[Solved],
+    range: Range<u32>,
+) -> Result<Option<Vec<Solved>>, Cancelled> {
+    let split = conditions::split(solver.function, &solver.names.segments, graph, range.clone());
+    let Some(Split { graph: copies, segments, entrances }) = split else { return Ok(None) };
+    let start = solver.start.clone();
+    let inflow = segments[..entrances as usize].iter().map(|&segment| {
+        let outside =
+            graph.predecessors[segment as usize].iter().filter(|from| !range.contains(from));
+        let exits = outside.map(|&from| &plain[from as usize].outcome.exit);
+        solver.join(exits.chain((segment == 0).then_some(&start)))
+    });
+    let inflow = inflow.collect_vec();
+    let copies = solver.solve(&copies, |copy| segments[copy as usize], &inflow)?;
+    let mut entries = vec![None; range.len()];
+    for (copy, segment) in copies.iter().zip(segments) {
+        let entry = &mut entries[(segment - range.start) as usize];
+        *entry = solver.join(entry.iter().chain([&copy.entry]));
+    }
+    Ok(Some(range.zip(entries).map(|(segment, entry)| solver.run(segment, entry)).collect()))
+}
