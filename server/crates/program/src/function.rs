@@ -28,6 +28,8 @@ bitflags::bitflags! {
         /// A copy of a local routine's statement, made for one call so that each returns only to its own caller.
         /// Copies follow all other statements, and are not part of the code's size.
         const COPY = 1 << 6;
+        /// Decoded from words that are not exactly one line, so nothing can be written beside it.
+        const OFF_LINE = 1 << 7;
         /// The first after an `ASMSTART`. Even empty inline assembly may claim registers.
         const AFTER_ASMSTART = 1 << 7;
     }

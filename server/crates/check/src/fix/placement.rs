@@ -124,17 +124,8 @@ impl Speller<'_> {
         let is_explicit = |operand: &Operand| !operand.access.contains(Access::IMPLICIT);
         let names_register = new.is(Class::VALU) && new.operands().iter().any(is_explicit);
         self.editable.contains(&statement.origin.file)
-            && (!statement.marks.contains(Marks::DECODED) || self.starts_line(function, at))
+            && !statement.marks.contains(Marks::OFF_LINE)
             && (!names_register || self.copies_are_equal(function, at))
-    }
-
-    /// One line of data words may hold several instructions.
-    fn starts_line(&self, function: &Function, at: usize) -> bool {
-        let place = |at: usize| {
-            let origin = function.statements[at].origin;
-            (origin.file, origin.line, origin.expansion)
-        };
-        at == 0 || place(at - 1) != place(at)
     }
 
     fn can_strengthen(&self, function: &Function, at: usize, shown_at: Origin) -> bool {

@@ -143,13 +143,19 @@ impl Stream {
         decoding: &Decoding,
         origin: impl Fn(usize) -> Origin,
     ) {
-        for (word, piece) in decoding.pieces(words) {
+        for (word, piece) in decoding.pieces(words.clone()) {
+            let is_on_line = |other| words.contains(&other) && origin(other) == origin(word);
             let (at, origin) = (self.statements.len(), origin(word));
             match piece {
                 Piece::Instruction(instruction, control) => {
                     self.controls.extend(control.map(|control| (at, control)));
-                    let marks =
+                    let end = word + usize::from(instruction.size() / 4);
+                    let is_whole_line = !is_on_line(word.wrapping_sub(1))
+                        && is_on_line(end - 1)
+                        && !is_on_line(end);
+                    let mut marks =
                         Marks::DECODED | Marks::AFTER_DIRECTIVE | std::mem::take(&mut self.marks);
+                    marks.set(Marks::OFF_LINE, !is_whole_line);
                     self.statements.push(Statement { instruction, origin, marks });
                 }
                 Piece::Data { words, cause } => {
