@@ -1,5 +1,6 @@
 //! The rewrites that a user asks for at the cursor. Each has a cheap test of whether to offer it.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use amdgpu_program::pair::{self, Half};
@@ -33,7 +34,7 @@ pub fn fuse_one(function: &Function, at: usize) -> Option<Fix> {
 
 pub fn fuse_all(function: &Function, statements: Range<usize>, cancel: &Cancel) -> Option<Fix> {
     (is_allocated(function) && fuse::applies_to(function)).then_some(())?;
-    let mut prover = crate::prover(function);
+    let mut prover = LazyCell::new(|| crate::prover(function));
     let fusions =
         fuse::all(function, statements, &Editable::new(function), &mut prover, cancel).ok()?;
     fix(fusions.into_iter().flat_map(|fusion| fusion.edits))

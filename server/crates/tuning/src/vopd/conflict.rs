@@ -45,8 +45,9 @@ pub fn find(pair: &Pair, target: Target) -> Option<Conflict> {
     }
     let halves = [(&pair.x, Slot::X), (&pair.y, Slot::Y)];
     (halves.into_iter().find_map(|(half, slot)| misfit(half, slot, pair.form, target)))
-        .or_else(|| destinations(pair))
-        .or_else(|| (0..3).find_map(|port| banks(pair, port, target)))
+        .or_else(|| {
+            clash(Footprint::of(&pair.x), Footprint::of(&pair.y), pair.form, target.generation())
+        })
         .or_else(|| scalars(pair))
 }
 
@@ -73,15 +74,49 @@ pub fn misfit(half: &Half, slot: Slot, form: Form, target: Target) -> Option<Con
     literals(half).next().filter(|_| form == Form::Vopd3).map(Conflict::LiteralInVopd3)
 }
 
-fn destinations(pair: &Pair) -> Option<Conflict> {
-    let (x, y) = (pair.x.result(), pair.y.result());
-    if x.overlaps(y) {
-        return Some(Conflict::DestinationOverlap(x, y));
+/// The VGPRs of a half.
+#[derive(Clone, Copy)]
+pub struct Footprint {
+    result: Register,
+    /// By port, each with a mask of its banks.
+    sources: [Option<(Register, u8)>; 3],
+    is_move: bool,
+}
+
+impl Footprint {
+    pub fn of(half: &Half) -> Self {
+        let banks = |vgpr: Register| {
+            (0..vgpr.count()).fold(0, |all, n| all | 1 << ((vgpr.index() + n) % 4))
+        };
+        Self {
+            result: half.result(),
+            sources: [0, 1, 2].map(|port| half.vgpr(port).map(|vgpr| (vgpr, banks(vgpr)))),
+            is_move: half.operation.shape == Shape::Unary,
+        }
     }
-    if pair.form == Form::Vopd && x.index() % 2 == y.index() % 2 {
-        return Some(Conflict::DestinationParity(x, y));
+}
+
+/// Why the VGPRs of two halves do not go together.
+pub fn clash(x: Footprint, y: Footprint, form: Form, generation: Generation) -> Option<Conflict> {
+    let are_alike = |x: Register, y: Register| form == Form::Vopd && x.index() % 2 == y.index() % 2;
+    if x.result.overlaps(y.result) {
+        return Some(Conflict::DestinationOverlap(x.result, y.result));
     }
-    window(x, y)
+    if are_alike(x.result, y.result) {
+        return Some(Conflict::DestinationParity(x.result, y.result));
+    }
+    // From gfx12, the second of two moves reads through the third port.
+    let are_moves = generation >= Generation::Gfx12 && x.is_move && y.is_move;
+    let sources = (0..3).find_map(|port| {
+        let ((x, x_banks), (y, y_banks)) = x.sources[port].zip(y.sources[port])?;
+        match x_banks & y_banks {
+            _ if are_moves || x == y && generation == Generation::Gfx125 => window(x, y),
+            _ if port == 2 && are_alike(x, y) => Some(Conflict::ThirdSourceParity(x, y)),
+            0 => window(x, y),
+            shared => Some(Conflict::Bank { port, x, y, bank: shared.trailing_zeros() }),
+        }
+    });
+    sources.or_else(|| window(x.result, y.result))
 }
 
 /// Both halves take the high bits of their register numbers from one `s_set_vgpr_msb`.
@@ -89,29 +124,12 @@ fn window(x: Register, y: Register) -> Option<Conflict> {
     (x.index() / 256 != y.index() / 256).then_some(Conflict::RegisterWindow(x, y))
 }
 
-fn banks(pair: &Pair, port: usize, target: Target) -> Option<Conflict> {
-    let (x, y) = (pair.x.vgpr(port)?, pair.y.vgpr(port)?);
-    let is_move = |half: &Half| half.operation.shape == Shape::Unary;
-    // From gfx12, the second of two moves reads through the third port.
-    let are_moves =
-        target.generation() >= Generation::Gfx12 && is_move(&pair.x) && is_move(&pair.y);
-    if are_moves || x == y && target.generation() == Generation::Gfx125 {
-        return window(x, y);
-    }
-    if port == 2 && pair.form == Form::Vopd && x.index() % 2 == y.index() % 2 {
-        return Some(Conflict::ThirdSourceParity(x, y));
-    }
-    let banks = |register: Register| (0..register.count()).map(move |n| (register.index() + n) % 4);
-    let shared = banks(x).find(|&bank| banks(y).any(|other| other == bank));
-    shared.map(|bank| Conflict::Bank { port, x, y, bank }).or_else(|| window(x, y))
-}
-
 pub fn literals(half: &Half) -> impl Iterator<Item = Value> {
     let sources = half.sources.iter().flatten().filter(|source| source.is_literal);
     sources.map(|source| source.operand).chain(half.constant).map(|operand| operand.value)
 }
 
-fn scalars(pair: &Pair) -> Option<Conflict> {
+pub fn scalars(pair: &Pair) -> Option<Conflict> {
     let all = || literals(&pair.x).chain(literals(&pair.y));
     let mut known = all().filter_map(|value| match value {
         Value::Immediate(number) => Some((number as u32, value)),

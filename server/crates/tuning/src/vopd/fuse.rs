@@ -1,6 +1,6 @@
 //! Fuses instructions into pairs, where that leaves no new hazard.
 
-use std::ops::Range;
+use std::ops::{DerefMut, Range};
 
 use amdgpu_hazards::Prover;
 use amdgpu_isa::WaveSize;
@@ -8,7 +8,7 @@ use amdgpu_program::{Cancel, Cancelled, Edit, Finding, Fix, Function};
 
 use super::draft::{Draft, Fusion};
 use super::pairing::Pairer;
-use super::window::{CAPACITY, Window};
+use super::window::{CAPACITY, REACH, Window};
 use super::{matching, rules};
 use crate::editable::Editable;
 
@@ -20,11 +20,11 @@ pub fn applies_to(function: &Function) -> bool {
 }
 
 /// As many pairs as can be found among `statements`. The prover accepts them all.
-pub fn all(
+pub fn all<'a>(
     function: &Function,
     statements: Range<usize>,
     editable: &Editable,
-    prover: &mut Prover,
+    prover: &mut impl DerefMut<Target = Prover<'a>>,
     cancel: &Cancel,
 ) -> Result<Vec<Fusion>, Cancelled> {
     let pairer = Pairer::new(function);
@@ -40,20 +40,22 @@ pub fn all(
             }
             // What is left at the window's end gets another chance in the next.
             let changed = fusions.last().map_or(0, |fusion: &Fusion| fusion.statements.end);
-            start = changed.max(range.end - CAPACITY / 4);
+            start = changed.max(range.end - REACH);
         }
     }
     Ok(fusions)
 }
 
-fn in_window(window: &Window, prover: &mut Prover) -> Vec<Fusion> {
+fn in_window<'a>(window: &Window, prover: &mut impl DerefMut<Target = Prover<'a>>) -> Vec<Fusion> {
     let matching = matching::find(window);
+    if matching.is_empty() {
+        return Vec::new();
+    }
     let mut draft = Draft::new(window);
     for &(a, b) in &matching {
-        if let (Some(pair), Some(&landing)) =
-            (window.pairs(a, b).first(), draft.landings(a, b).first())
+        if let (Some(pair), Some(&landing)) = (window.best_pair(a, b), draft.landings(a, b).first())
         {
-            draft.fuse(a, b, pair, landing);
+            draft.fuse(a, b, &pair, landing);
         }
     }
     let fusions = draft.fusions();
@@ -88,7 +90,7 @@ pub fn proved<'a>(
     if !draft.can_fuse(a, b) {
         return None;
     }
-    let pair = *window.pairs(a, b).first()?;
+    let pair = window.best_pair(a, b)?;
     draft.landings(a, b).into_iter().take(LANDINGS).find_map(|landing| {
         let mut fused = draft.clone();
         fused.fuse(a, b, &pair, landing)?;

@@ -3,7 +3,7 @@
 //! It starts from the nearest partners, which cost the least motion, and then grows the matching along augmenting
 //! paths. Two pairs can exclude each other, by each having to come first, so every path is checked for cycles.
 
-use super::window::{CAPACITY, Nodes, Precedence, Window, contains, members};
+use super::window::{CAPACITY, Nodes, Precedence, REACH, Window, contains, members};
 
 /// How many augmenting paths are checked for one unpaired node.
 const ATTEMPTS: u32 = 4;
@@ -13,7 +13,7 @@ type Mates = [Option<u8>; CAPACITY];
 /// Every two candidates, the nearest first.
 pub fn by_distance(window: &Window) -> impl Iterator<Item = (usize, usize)> {
     let candidates = window.candidates;
-    (1..window.range.len()).flat_map(move |distance| {
+    (1..window.range.len().min(2 * REACH)).flat_map(move |distance| {
         members(candidates & candidates >> distance).map(move |first| (first, first + distance))
     })
 }
@@ -61,7 +61,7 @@ impl Search<'_> {
             (mates[node], mates[other]) = (Some(other as u8), Some(node as u8));
             mates
         };
-        let mut others: Vec<_> = members(self.window.candidates & !self.seen).collect();
+        let mut others: Vec<_> = members(self.window.near(node) & !self.seen).collect();
         others.sort_by_key(|&other| (mates[other].is_some(), other.abs_diff(node)));
         for other in others {
             if self.attempts == 0 {

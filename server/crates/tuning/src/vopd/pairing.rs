@@ -1,11 +1,11 @@
 //! The ways in which two operations can share an instruction.
 
-use amdgpu_isa::{Generation, Kind, Target};
+use amdgpu_isa::{Generation, Kind, Target, WaveSize};
 use amdgpu_program::pair::{Form, Half, Pair, Slot};
 use amdgpu_program::{Function, Value};
 use smallvec::SmallVec;
 
-use super::conflict::{self, Conflict};
+use super::conflict::{self, Conflict, Footprint};
 
 const PLACES: [(Form, Slot); 4] =
     [(Form::Vopd, Slot::X), (Form::Vopd, Slot::Y), (Form::Vopd3, Slot::X), (Form::Vopd3, Slot::Y)];
@@ -17,8 +17,15 @@ pub struct Pairer {
     can_commute: bool,
 }
 
-/// An operation in each spelling that keeps its meaning, the written one first, with the [`PLACES`] that it fits.
-pub struct Spellings(SmallVec<[(Half, [bool; 4]); 2]>);
+/// An operation in each spelling that keeps its meaning, the written one first.
+pub struct Spellings(SmallVec<[Spelling; 2]>);
+
+struct Spelling {
+    half: Half,
+    footprint: Footprint,
+    /// Which of the [`PLACES`] it can take.
+    fits: [bool; 4],
+}
 
 impl Pairer {
     pub fn new(function: &Function) -> Self {
@@ -35,14 +42,24 @@ impl Pairer {
         let fits = |half: Half| {
             PLACES.map(|(form, slot)| conflict::misfit(&half, slot, form, self.target).is_none())
         };
-        Spellings(all.into_iter().flatten().map(|half| (half, fits(half))).collect())
+        Spellings(
+            all.into_iter()
+                .flatten()
+                .map(|half| Spelling { half, footprint: Footprint::of(&half), fits: fits(half) })
+                .collect(),
+        )
     }
 
     /// Every legal pair, the shortest and least changed first.
     pub fn pairs<'a>(self, a: &'a Spellings, b: &'a Spellings) -> impl Iterator<Item = Pair> + 'a {
-        arrangements(a, b).filter(move |pair| {
-            conflict::find(pair, self.target).is_none() && self.caution(pair).is_none()
-        })
+        let generation = self.target.generation();
+        let is_wave32 = self.target.wave_size == WaveSize::Wave32;
+        arrangements(a, b)
+            .filter(move |&(x, y, form)| {
+                is_wave32 && conflict::clash(x.footprint, y.footprint, form, generation).is_none()
+            })
+            .map(joined)
+            .filter(move |pair| conflict::scalars(pair).is_none() && self.caution(pair).is_none())
     }
 
     /// Why there is no legal pair, for the arrangement that comes closest.
@@ -50,13 +67,14 @@ impl Pairer {
         if self.pairs(a, b).next().is_some() {
             return None;
         }
-        if let Some(pair) = arrangements(a, b).last() {
-            let preferred = arrangements(a, b).find(|one| one.form == pair.form).unwrap_or(pair);
+        if let Some(pair) = arrangements(a, b).map(joined).last() {
+            let preferred =
+                arrangements(a, b).map(joined).find(|one| one.form == pair.form).unwrap_or(pair);
             let conflict = conflict::find(&preferred, self.target).map(|one| one.to_string());
             return conflict.or(self.caution(&preferred).map(str::to_owned));
         }
         // The halves fit no two slots. An operand is a nearer miss than an opcode.
-        let (a, b) = (a.0[0].0, b.0[0].0);
+        let (a, b) = (a.0[0].half, b.0[0].half);
         let forms = [Form::Vopd3, Form::Vopd].into_iter();
         let pairs = forms.flat_map(|form| [Pair { x: a, y: b, form }, Pair { x: b, y: a, form }]);
         let mut fitting = pairs.filter(|pair| {
@@ -102,7 +120,7 @@ impl Pairer {
 
 impl Spellings {
     pub fn fits_somewhere(&self) -> bool {
-        self.0.iter().any(|(_, fits)| fits.contains(&true))
+        self.0.iter().any(|one| one.fits.contains(&true))
     }
 
     /// Whether its operation can be in a pair on the target, with the right operands.
@@ -110,19 +128,24 @@ impl Spellings {
         let fits = |half: &Half| {
             PLACES.iter().any(|&(form, slot)| half.operation.fits(slot, form, target))
         };
-        self.0.iter().any(|(half, _)| fits(half))
+        self.0.iter().any(|one| fits(&one.half))
     }
 
-    fn fitting(&self, place: usize) -> impl Iterator<Item = &Half> {
-        self.0.iter().filter(move |(_, fits)| fits[place]).map(|(half, _)| half)
+    fn fitting(&self, place: usize) -> impl Iterator<Item = &Spelling> {
+        self.0.iter().filter(move |one| one.fits[place])
     }
 }
 
-/// The pairs in which each half fits its slot.
-fn arrangements<'a>(a: &'a Spellings, b: &'a Spellings) -> impl Iterator<Item = Pair> + 'a {
+type Arrangement<'a> = (&'a Spelling, &'a Spelling, Form);
+
+/// The ways in which each half fits its slot.
+fn arrangements<'a>(a: &'a Spellings, b: &'a Spellings) -> impl Iterator<Item = Arrangement<'a>> {
     [(0, a, b), (0, b, a), (2, a, b), (2, b, a)].into_iter().flat_map(|(place, xs, ys)| {
-        let form = PLACES[place].0;
         xs.fitting(place)
-            .flat_map(move |&x| ys.fitting(place + 1).map(move |&y| Pair { x, y, form }))
+            .flat_map(move |x| ys.fitting(place + 1).map(move |y| (x, y, PLACES[place].0)))
     })
+}
+
+fn joined((x, y, form): Arrangement) -> Pair {
+    Pair { x: x.half, y: y.half, form }
 }

@@ -3,11 +3,12 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use amdgpu_isa::Register;
+use amdgpu_isa::{Class, Register};
 use amdgpu_program::pair::{Half, Pair};
 use amdgpu_program::{Function, Instruction};
 
 use super::pairing::{Pairer, Spellings};
+use crate::delay::is_hint;
 use crate::dependence::Graph;
 use crate::editable::Editable;
 use crate::effects;
@@ -16,6 +17,9 @@ use crate::effects;
 pub type Nodes = u64;
 
 pub const CAPACITY: usize = Nodes::BITS as usize;
+
+/// How many operations apart two partners may be. A pair counts as two, so that fusing brings nothing new in reach.
+pub const REACH: usize = 24;
 
 pub fn members(mut nodes: Nodes) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -65,6 +69,7 @@ pub struct Window<'a> {
     pub open: Nodes,
     /// The nodes that can be half of a pair.
     pub candidates: Nodes,
+    near: [Nodes; CAPACITY],
     spellings: Vec<Option<Spellings>>,
     /// For each node, the later ones that were tried as its partner, and those that suit it.
     partners: [Cell<(Nodes, Nodes)>; CAPACITY],
@@ -86,7 +91,8 @@ impl<'a> Window<'a> {
             Some(pairer.spellings(half))
         };
         let spellings: Vec<_> = range.clone().map(spell).collect();
-        if spellings.iter().flatten().count() < 2 {
+        let near = near(function, range.clone(), set(&|at| spellings[at - range.start].is_some()));
+        if near.iter().all(|&nodes| nodes == 0) {
             return None;
         }
         let movable =
@@ -100,6 +106,7 @@ impl<'a> Window<'a> {
             movable,
             open: set(&|at| editable.is_open(at)),
             candidates: fitting & movable,
+            near,
             spellings,
             partners: std::array::from_fn(|_| Cell::default()),
             range,
@@ -114,17 +121,24 @@ impl<'a> Window<'a> {
         self.spellings[node].as_ref()
     }
 
-    /// The legal pairs of two candidates, the safest first.
-    pub fn pairs(&self, a: usize, b: usize) -> Vec<Pair> {
-        let both = self.spellings(a.min(b)).zip(self.spellings(a.max(b)));
-        let mut pairs: Vec<_> =
-            both.into_iter().flat_map(|(a, b)| self.pairer.pairs(a, b)).collect();
-        pairs.sort_by_key(|pair| self.pairer.is_delicate(pair));
-        pairs
+    /// The first legal pair of two candidates that is not delicate, or else the first.
+    pub fn best_pair(&self, a: usize, b: usize) -> Option<Pair> {
+        let mut pairs =
+            self.pairer.pairs(self.spellings(a.min(b))?, self.spellings(a.max(b))?).peekable();
+        let first = *pairs.peek()?;
+        pairs.find(|pair| !self.pairer.is_delicate(pair)).or(Some(first))
+    }
+
+    /// The candidates within reach of a node.
+    pub fn near(&self, node: usize) -> Nodes {
+        self.near[node] & self.candidates
     }
 
     /// Whether two candidates could pair if no others did.
     pub fn are_partners(&self, a: usize, b: usize) -> bool {
+        if !contains(self.near[a], b) {
+            return false;
+        }
         let (first, second) = (a.min(b), a.max(b));
         let (tried, mut suited) = self.partners[first].get();
         if !contains(tried, second) {
@@ -149,6 +163,24 @@ impl<'a> Window<'a> {
             later.reads().chain(later.writes()).find_map(|used| used.intersection(result))
         })
     }
+}
+
+/// For each of `nodes`, the others within [`REACH`].
+fn near(function: &Function, range: Range<usize>, nodes: Nodes) -> [Nodes; CAPACITY] {
+    let (mut near, mut positions) = ([0; CAPACITY], [0; CAPACITY]);
+    let mut position = 0;
+    for (node, at) in range.enumerate() {
+        let instruction = function.instruction(at);
+        positions[node] = position;
+        position += usize::from(instruction.is(Class::VOPD))
+            + usize::from(!is_hint(instruction) && !instruction.is_silent());
+        let earlier = if contains(nodes, node) { nodes & ((1 << node) - 1) } else { 0 };
+        for other in members(earlier).filter(|&other| positions[node] - positions[other] <= REACH) {
+            near[node] |= 1 << other;
+            near[other] |= 1 << node;
+        }
+    }
+    near
 }
 
 fn precedence(graph: &Graph, count: usize, movable: Nodes) -> Precedence {

@@ -58,11 +58,16 @@ pub fn find(
         for at in stretch.clone().filter(|&at| editable.is_free(at) && !is_taken[at]) {
             let Some(stall) = stall(function, stretch.start..at) else { continue };
             cancel.check()?;
-            let end = (at..stretch.end.min(at + REACH))
-                .take_while(|&next| !is_taken[next])
-                .last()
-                .unwrap_or(at)
-                + 1;
+            // A lesser stall leaves what lies beyond the next wait to fill that one.
+            let is_next_stall = |next: usize| {
+                let is_wait =
+                    |at| matches!(function.instruction(at).kind(), Kind::Wait(_) | Kind::Nop);
+                !stall.is_notable && is_wait(next) && !is_wait(next - 1)
+            };
+            let limit = stretch.end.min(at + REACH);
+            let end = (at + 1..limit)
+                .find(|&next| is_taken[next] || is_next_stall(next))
+                .unwrap_or(limit);
             let fillers = match at < filled_until {
                 true => Vec::new(),
                 false => fillers(function, &stall, stretch.start, at..end, editable),
@@ -163,6 +168,9 @@ fn fillers(
     range: Range<usize>,
     editable: &Editable,
 ) -> Vec<usize> {
+    if !range.clone().skip(1).any(|at| effects::is_arithmetic(function.instruction(at))) {
+        return Vec::new();
+    }
     // Earlier uses show which registers have already arrived.
     let context = start.max(stall.producer.saturating_sub(REACH / 2));
     let graph = editable.graph(context..range.end);

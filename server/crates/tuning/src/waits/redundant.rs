@@ -140,11 +140,12 @@ fn set_count(at: usize, count: i64) -> Vec<Edit> {
     vec![Edit::SetOperand { at, role: Role::Simm16, value: Value::Immediate(count) }]
 }
 
-/// The largest value of `good..bad` that passes, given that the first does. Most fail at the very next.
+/// The largest value of `good..bad` that passes, given that the first does. It is mostly near the start, or the last.
 fn largest(mut good: u8, mut bad: u8, passes: impl Fn(u8) -> bool) -> u8 {
-    let mut guesses = [good + 1, bad - 1].into_iter();
+    let mut guesses = [good + 1, good + 2, good + 4, bad - 1].into_iter();
     while bad - good > 1 {
-        let guess = guesses.next().unwrap_or(good.midpoint(bad));
+        let guess =
+            guesses.find(|guess| (good + 1..bad).contains(guess)).unwrap_or(good.midpoint(bad));
         *(if passes(guess) { &mut good } else { &mut bad }) = guess;
     }
     good
@@ -169,9 +170,12 @@ fn weaken(
             waits.set(counter, Some(count).filter(|&count| count < limit));
             waits
         };
-        weakest = with(largest(count, limit + 1, |count| {
-            !with(count).is_empty() && prover.allows(&edits(with(count)))
-        }));
+        // One trial settles a counter that is spare beside one that is not.
+        if !with(limit).is_empty() && prover.allows(&edits(with(limit))) {
+            weakest = with(limit);
+            continue;
+        }
+        weakest = with(largest(count, limit, |count| prover.allows(&edits(with(count)))));
     }
     // A last counter that could only go up to its limit is needed as a wait state, not as a wait.
     let is_empty_in_effect = weakest.iter().all(|(counter, count)| {
