@@ -14,6 +14,9 @@ use tower_lsp_server::ls_types::{
 use super::positions::Encoding;
 use crate::workspace;
 
+/// A file as the editor knows it, with its version if it is open.
+pub type Name = (Uri, Option<i32>);
+
 /// A snapshot, and how it relates to the editor's documents.
 #[derive(Clone)]
 pub struct Analysis {
@@ -21,8 +24,8 @@ pub struct Analysis {
     pub snapshot: Arc<Snapshot>,
     /// The document among the snapshot's files. It is not the root when it is read through an includer.
     pub file: FileId,
-    /// For each of the snapshot's files, its name and, if it is open, its version.
-    pub names: Arc<[Option<(Uri, Option<i32>)>]>,
+    /// For each of the snapshot's files.
+    pub names: Arc<[Option<Name>]>,
     pub memo: Arc<amdgpu_ide::Memo>,
     /// Found once typing pauses.
     pub hints: Arc<[Diagnostic]>,

@@ -16,7 +16,7 @@ use tokio::time::timeout;
 use tower_lsp_server::ls_types::{self as lsp, ProgressToken, Uri};
 
 use super::diagnostics;
-use super::document::{Analysis, Document, Progress};
+use super::document::{Analysis, Document, Name, Progress};
 use super::includes::{self, Overlay};
 use super::server::Server;
 use crate::workspace::{identity, normalize};
@@ -175,7 +175,7 @@ impl Worker {
         Ok((analysis, problems))
     }
 
-    fn name(&self, path: &Path) -> Option<(Uri, Option<i32>)> {
+    fn name(&self, path: &Path) -> Option<Name> {
         match self.files.open.get(&identity(path)) {
             Some(open) => Some((open.uri.clone(), Some(open.version))),
             None => Some((Uri::from_file_path(normalize(path))?, None)),
