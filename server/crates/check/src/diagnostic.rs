@@ -1,7 +1,7 @@
 //! Turns findings into what the user sees: silenced, graded, and once for all expansions of a line.
 
 use amdgpu_program::{
-    Expansion, ExpansionKind, FileId, Finding, Fix, Origin, Related, Rule, Safety, Severity,
+    Expansion, ExpansionKind, FileId, Finding, Fix, Marks, Origin, Related, Rule, Safety, Severity,
 };
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -133,7 +133,11 @@ fn merge(snapshot: &Snapshot, found: Vec<Found>) -> Vec<Diagnostic> {
         diagnostics.push(Diagnostic { rule, severity, at, message, related, occurrences });
     }
     for diagnostic in diagnostics.iter_mut().filter(|found| found.occurrences.len() > 1) {
-        diagnostic.message += &format!(" (in {} expansions)", diagnostic.occurrences.len());
+        let is_call = snapshot.copies_of(diagnostic.at).iter().any(|&(function, at)| {
+            snapshot.functions()[function].statements[at].marks.contains(Marks::COPY)
+        });
+        let places = if is_call { "calls" } else { "expansions" };
+        diagnostic.message += &format!(" (in {} {places})", diagnostic.occurrences.len());
     }
     sort(&mut diagnostics);
     diagnostics

@@ -169,7 +169,7 @@ mod tests {
 
     #[test]
     fn numbers_come_in_every_base() {
-        for text in ["10", "0xA", "0Ah", "012", "0b1010", "10ULL", "'\\n'"] {
+        for text in ["10", "0xA", "012", "0b1010", "10ULL", "'\\n'"] {
             assert_eq!(value(text), Ok(10), "{text}");
         }
         assert_eq!(value("0xffffffffffffffff"), Ok(-1));

@@ -103,27 +103,27 @@ pub enum BinaryOp {
 
 impl BinaryOp {
     /// With its precedence, which is the GNU assembler's: `|` and `&` bind tighter than `+`.
-    pub(super) fn from_text(text: &str) -> Option<(Self, u8)> {
+    pub(super) fn from_text(text: &[u8]) -> Option<(Self, u8)> {
         Some(match text {
-            "||" => (Self::LogicalOr, 1),
-            "&&" => (Self::LogicalAnd, 2),
-            "==" => (Self::Equal, 3),
-            "!=" | "<>" => (Self::NotEqual, 3),
-            "<" => (Self::Less, 3),
-            "<=" => (Self::LessOrEqual, 3),
-            ">" => (Self::Greater, 3),
-            ">=" => (Self::GreaterOrEqual, 3),
-            "+" => (Self::Add, 4),
-            "-" => (Self::Subtract, 4),
-            "|" => (Self::Or, 5),
-            "!" => (Self::OrNot, 5),
-            "^" => (Self::Xor, 5),
-            "&" => (Self::And, 5),
-            "*" => (Self::Multiply, 6),
-            "/" => (Self::Divide, 6),
-            "%" => (Self::Remainder, 6),
-            "<<" => (Self::ShiftLeft, 6),
-            ">>" => (Self::ShiftRight, 6),
+            b"||" => (Self::LogicalOr, 1),
+            b"&&" => (Self::LogicalAnd, 2),
+            b"==" => (Self::Equal, 3),
+            b"!=" | b"<>" => (Self::NotEqual, 3),
+            b"<" => (Self::Less, 3),
+            b"<=" => (Self::LessOrEqual, 3),
+            b">" => (Self::Greater, 3),
+            b">=" => (Self::GreaterOrEqual, 3),
+            b"+" => (Self::Add, 4),
+            b"-" => (Self::Subtract, 4),
+            b"|" => (Self::Or, 5),
+            b"!" => (Self::OrNot, 5),
+            b"^" => (Self::Xor, 5),
+            b"&" => (Self::And, 5),
+            b"*" => (Self::Multiply, 6),
+            b"/" => (Self::Divide, 6),
+            b"%" => (Self::Remainder, 6),
+            b"<<" => (Self::ShiftLeft, 6),
+            b">>" => (Self::ShiftRight, 6),
             _ => return None,
         })
     }

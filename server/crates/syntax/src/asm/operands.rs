@@ -100,7 +100,9 @@ impl<'a, 't> Parser<'a, 't> {
 
     fn binary_operator(&self) -> Option<(BinaryOp, u8)> {
         let token = self.tokens.first().filter(|token| token.kind == TokenKind::Punctuation)?;
-        BinaryOp::from_text(token.text(self.text))
+        BinaryOp::from_text(
+            &self.text.as_bytes()[token.span.start as usize..token.span.end as usize],
+        )
     }
 
     fn term(&mut self) -> Parsed<Expr<'a>> {

@@ -62,10 +62,12 @@ impl Token {
 
 /// `None` if it is too large. A word that is no number, such as `1f` or `2D`, is a name.
 pub(super) fn number(text: &str) -> Option<ExprKind<'_>> {
+    if let (b'1'..=b'9', Ok(decimal)) | (_, Ok(decimal @ 0)) = (text.as_bytes()[0], text.parse()) {
+        return Some(ExprKind::Integer(decimal));
+    }
     let plain = text.trim_end_matches(['u', 'U', 'l', 'L']);
     let (digits, radix) = match plain.as_bytes() {
         [b'0', b'x' | b'X', ..] => (&plain[2..], 16),
-        [.., b'h' | b'H'] => (&plain[..plain.len() - 1], 16),
         [b'0', b'b' | b'B', _, ..] => (&plain[2..], 2),
         [b'0', _, ..] => (plain, 8),
         _ => (plain, 10),

@@ -84,7 +84,7 @@ impl Expander<'_> {
         let mut words = line.tokens().iter().map(|token| token.text(line.statement()));
         if line.head() == ".file"
             && let Some(Ok(number)) = words.next().map(str::parse)
-            && let Some(name) = words.take(2).filter(|word| word.starts_with('"')).last()
+            && let Some(name) = words.take(2).rfind(|word| word.starts_with('"'))
         {
             self.output.push(Event::SourceFile { number, name: name.trim_matches('"').into() });
         }

@@ -21,7 +21,7 @@ use crate::asm::instruction::{self, Rejection};
 use crate::asm::rules;
 
 /// Fewer new instructions than this are lowered sooner than threads start.
-const PARALLEL_LINES: usize = if cfg!(test) { 3 } else { 1024 };
+const PARALLEL_LINES: usize = if cfg!(test) { 3 } else { 512 };
 const MAX_VARIANTS: usize = 1 << 16;
 
 pub struct Lowering {

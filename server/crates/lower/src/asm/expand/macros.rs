@@ -69,7 +69,7 @@ impl Expander<'_> {
 
     pub(super) fn collect(&mut self, source: &SourceLine) -> Run {
         let Some(collector) = &mut self.collector else { return Ok(()) };
-        let (opens, closes) = match (collector.is_macro(), source.parsed.directive) {
+        let (opens, closes) = match (collector.is_macro(), source.parsed.leading_directive()) {
             (true, Some(Directive::Macro)) | (false, Some(Directive::Repeat(_))) => (true, false),
             (true, Some(Directive::EndMacro)) | (false, Some(Directive::EndRepeat)) => {
                 (false, true)
@@ -149,6 +149,9 @@ impl Expander<'_> {
 
     pub(super) fn call(&mut self, source: &SourceLine, defined: &Defined) -> Run {
         let Macro { name, parameters, body, counter, .. } = &*defined.definition;
+        if parameters.is_empty() && !source.parsed.line.tokens().is_empty() {
+            self.reject(source, &rules::MACRO, "the macro takes no arguments");
+        }
         let reader = Reader::new(&source.parsed.line);
         let Some(arguments) = self.arguments(source, reader, parameters) else { return Ok(()) };
         let round = counter.map_or(0, |counter| {

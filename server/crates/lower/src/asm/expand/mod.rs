@@ -174,7 +174,9 @@ impl<'a> Expander<'a> {
             return self.collect(source);
         }
         if self.is_skipping() {
-            self.run_conditional(source);
+            if source.parsed.leading_directive().is_some() {
+                self.run_conditional(source);
+            }
             return Ok(());
         }
         if self.read_block_line(source) {

@@ -23,7 +23,7 @@ use crate::{Files, Options, SourceFile};
 /// Tests use tiny ones, so that short inputs cross many bounds.
 const SEGMENT_LINES: u64 = if cfg!(test) { 4 } else { 512 };
 /// Lines that are parsed together, if no older segment comes first.
-const WINDOW_LINES: u32 = if cfg!(test) { 10 } else { 1 << 14 };
+const WINDOW_LINES: u32 = if cfg!(test) { 10 } else { 1 << 12 };
 
 struct Segment {
     lines: Range<u32>,
@@ -219,7 +219,7 @@ impl Expander<'_> {
             } else {
                 self.caches.forget_if_full();
                 // The first are short, so that later ones know the symbols at the top.
-                let end = boundary.min(line + (WINDOW_LINES / 8 + line).min(WINDOW_LINES));
+                let end = boundary.min(line + (WINDOW_LINES / 4 + line).min(WINDOW_LINES));
                 let lines = copy_lines(text, line as usize..end as usize);
                 let cache = &mut self.caches.lines;
                 *window = source::read(cache, &lines, line, self.mode.open_comment).into_iter();

@@ -35,6 +35,13 @@ impl From<Line> for Parsed {
     }
 }
 
+impl Parsed {
+    /// In a line that it skips or collects, the assembler sees no directive after a label.
+    pub fn leading_directive(&self) -> Option<Directive> {
+        self.directive.filter(|_| self.line.labels().len() == 0)
+    }
+}
+
 #[derive(Clone)]
 pub struct SourceLine {
     pub parsed: Arc<Parsed>,

@@ -18,6 +18,7 @@ use crate::asm::rules;
 /// Statements that may be copied or searched, beyond a multiple of the function's own.
 const SPARE_STATEMENTS: usize = 1 << 16;
 const GROWTH: usize = 4;
+const SMALL_FUNCTION: usize = 256;
 
 struct Call<'a> {
     at: usize,
@@ -57,12 +58,19 @@ pub fn separate(
         })
         .collect();
     let mut budget = SPARE_STATEMENTS + GROWTH * statements.len();
-    // A routine that calls another is the larger one, and is copied with the copies inside it.
     let (mut sizes, mut search) = (HashMap::default(), budget);
-    calls.sort_by_cached_key(|call| {
-        let size = || call.routine(&shape.nodes, &mut search).map_or(usize::MAX, |body| body.len());
+    let mut size = |call: &Call| {
+        let count =
+            |body: Vec<usize>| body.iter().map(|&it| shape.nodes[it].statements.len()).sum();
+        let size = || call.routine(&shape.nodes, &mut search).map_or(usize::MAX, count);
         *sizes.entry(call.returns[0].jump).or_insert_with(size)
+    };
+    // An address that lives through most of the function selects a variant, and is no return address.
+    calls.retain(|call| {
+        !call.outlives_return || size(call) < statements.len().max(SMALL_FUNCTION) / 2
     });
+    // A routine that calls another is the larger one, and is copied with the copies inside it.
+    calls.sort_by_cached_key(size);
     let mut makers_of = HashMap::<_, HashSet<_>>::default();
     for it in uses {
         makers_of.entry(it.to).or_default().insert(it.maker);

@@ -18,6 +18,9 @@ use crate::{Disassembler, Files};
 /// It is `s_nop 0` on every processor.
 const SEPARATOR: [u32; 4] = [0xbf80_0000; 4];
 
+/// Fewer words are decoded sooner than llvm-objdump starts a second time.
+const MANY_WORDS: usize = if cfg!(test) { 1 } else { 4096 };
+
 pub enum Piece<'a> {
     Instruction(Arc<Instruction>, Option<Control>),
     Data { words: usize, cause: &'a str },
@@ -94,7 +97,10 @@ pub fn decode(
         return undecoded("`amdgpu-analyzer check` decodes them with llvm-objdump".into());
     };
     let mut decoder = Decoder { caches, target, disassembler };
-    let words = decoder.by_lines(outputs).transpose().unwrap_or_else(|| decoder.by_runs(outputs));
+    let count: usize = outputs.iter().map(|output| output.words.len()).sum();
+    // Lines out of their order can be junk, on which llvm-objdump may even crash.
+    let by_lines = (count >= MANY_WORDS).then(|| decoder.by_lines(outputs)).flatten();
+    let words = by_lines.map_or_else(|| decoder.by_runs(outputs), Ok);
     let cause = format!("llvm-objdump finds no {} instruction here", target.processor.name());
     words.map_or_else(|error| undecoded(error.to_string()), |words| Decoding { words, cause })
 }
@@ -107,7 +113,7 @@ struct Decoder<'a> {
 
 impl Decoder<'_> {
     /// Mostly each line holds whole instructions, and few lines differ. `None` if one does not.
-    fn by_lines(&mut self, outputs: &[&Output]) -> io::Result<Option<Vec<Word>>> {
+    fn by_lines(&mut self, outputs: &[&Output]) -> Option<Vec<Word>> {
         let (mut code, mut distinct, mut places) = (Vec::new(), Vec::new(), HashMap::default());
         let lines = outputs.iter().flat_map(|output| output.words.chunk_by(|a, b| a.1 == b.1));
         let place = |line: &[(u32, Origin)]| {
@@ -120,9 +126,9 @@ impl Decoder<'_> {
             distinct[index].clone()
         };
         let lines: Vec<_> = lines.map(place).collect();
-        let words = self.decode(&code, &distinct)?;
+        let words = self.decode(&code, &distinct).ok()?;
         let is_whole = !words.iter().any(|word| matches!(word, Word::Data));
-        Ok(is_whole.then(|| lines.into_iter().flat_map(|line| &words[line]).cloned().collect()))
+        is_whole.then(|| lines.into_iter().flat_map(|line| &words[line]).cloned().collect())
     }
 
     fn by_runs(&mut self, outputs: &[&Output]) -> io::Result<Vec<Word>> {

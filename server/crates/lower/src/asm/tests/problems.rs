@@ -25,6 +25,7 @@ fn a_fault_gives_one_finding() {
         ("s_branch 1b\n1:", "1 syntax/undefined-symbol"),
         ("s_branch 2\nbad\ns_nop 0\ns_endpgm", "2 syntax/unknown-mnemonic"),
         ("a = absent\n.rept a\n.endr", "2 syntax/undefined-symbol"),
+        (".macro m\n.endm\nm 1", "3 syntax/macro"),
         ("a = 1 / 0", "1 syntax/statement"),
         ("a = 1\n.equiv a, 2", "2 syntax/redefinition"),
     ] {
@@ -37,6 +38,7 @@ fn near_misses_give_none() {
     for text in [
         "# include the tail\n# 1 \"a.S\"\n# if zero, skip",
         ".if 0\nbad (\n.error\n.endif",
+        ".if 0\na: .endif\n.endif",
         ".macro unused\nbad\n.endm",
         "s_mov_b32 s0, later\nlater = 1",
         ".extern x\ns_mov_b32 s0, x\ns_add_u32 s0, s0, f@rel32@lo+4",
