@@ -118,11 +118,12 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 }
 
 fn show(arguments: &Arguments, rows: &[Row], totals: &Totals, to_stderr: bool) -> Result<()> {
+    // Making the stream also turns colours on in a Windows console.
     let colours = match to_stderr {
-        true => anstream::AutoStream::choice(&io::stderr()),
-        false => anstream::AutoStream::choice(&io::stdout()),
+        true => anstream::stderr().current_choice(),
+        false => anstream::stdout().current_choice(),
     };
-    let is_coloured = colours != anstream::ColorChoice::Never;
+    let is_coloured = colours == anstream::ColorChoice::AlwaysAnsi;
     let output = match arguments.format {
         Format::Text => report::text(rows, totals, is_coloured, !arguments.no_group),
         Format::Json => report::json(rows)?,

@@ -34,8 +34,8 @@ pub fn hints(editor: &Editor, analysis: &Analysis, near: u32) -> Vec<lsp::Diagno
     nearest(editor, analysis, &analysis.hints, near, MOST_HINTS).0
 }
 
-pub fn unchecked(cause: &str) -> lsp::Diagnostic {
-    let message = format!("this file was not checked, because of {cause}");
+pub fn crash() -> lsp::Diagnostic {
+    let message = "a bug in amdgpu-analyzer stopped the check of this file".into();
     let code = Some(NumberOrString::String(registry::NOT_CHECKED.code.into()));
     lsp::Diagnostic { code, ..about_file(DiagnosticSeverity::WARNING, message) }
 }

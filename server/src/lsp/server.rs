@@ -93,8 +93,7 @@ impl Server {
         state.configurations = Arc::default();
         state.documents.insert(item.uri.clone(), document);
         state.invalidate_readers(file);
-        drop(state);
-        worker::start(self.clone(), item.uri.clone(), progress);
+        tokio::spawn(worker::run(self.clone(), item.uri.clone(), progress));
     }
 
     pub fn change(&self, params: &DidChangeTextDocumentParams) {

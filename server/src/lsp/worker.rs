@@ -24,6 +24,9 @@ use crate::workspace::{identity, normalize};
 /// How long typing must pause before hints are looked for.
 const PAUSE: Duration = Duration::from_millis(400);
 
+/// How long a thread waits for the next edit. Staying on one thread keeps the caches warm.
+const LINGER: Duration = Duration::from_millis(25);
+
 /// A check that takes longer shows its progress.
 const SLOW: Duration = Duration::from_millis(500);
 
@@ -47,60 +50,62 @@ struct Worker {
     session: Session,
     files: Overlay,
     has_searched: bool,
-    /// Freeing it takes time, so that waits until the next is published.
-    last: Option<Analysis>,
+    /// The last version checked, and its result. Freeing that takes time, so it waits until the next is published.
+    last: Option<(i32, Analysis)>,
 }
 
-/// Starts the document's thread. Its caches stay on that one thread, which keeps them warm and compact.
-pub fn start(server: Arc<Server>, uri: Uri, progress: watch::Receiver<Progress>) {
-    let (runtime, shared, name) = (Handle::current(), server.clone(), uri.clone());
-    let thread = std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(move || {
-        let _context = runtime.enter();
-        run(&shared, &name, progress);
-    });
-    if let Err(error) = thread {
-        server.state().documents.remove(&uri);
-        server.output.publish(&uri, None, &[&diagnostics::unchecked(&error.to_string())]);
-    }
-}
+/// A check that was published.
+type Published = (Analysis, Vec<lsp::Diagnostic>);
 
-/// Runs until the document closes.
-fn run(server: &Arc<Server>, uri: &Uri, mut progress: watch::Receiver<Progress>) {
+/// Runs until the document closes. It holds a thread only while it has work.
+pub async fn run(server: Arc<Server>, uri: Uri, mut progress: watch::Receiver<Progress>) {
     let (mut worker, hints) = (Worker::default(), Arc::new(Mutex::new(Hints::default())));
-    let (runtime, mut published_version) = (Handle::current(), None);
-    while let Some(job) = worker.take_job(server, uri, &progress) {
-        let working = report_progress(server, &job);
-        let result = catch_unwind(AssertUnwindSafe(|| worker.check(server, &job)));
-        drop(working);
-
+    loop {
+        let (shared, name, watched) = (server.clone(), uri.clone(), progress.clone());
+        let work = spawn_blocking(move || (worker.keep_up(&shared, &name, watched), worker));
+        let Ok((Some((job, published)), same)) = work.await else { return };
+        worker = same;
         let is_newer = |progress: &Progress| progress.revision != job.revision;
-        match result {
-            Ok(Ok((analysis, problems))) => {
-                if published_version.replace(job.version) == Some(job.version) {
-                    server.refresh();
+        if let Some((analysis, problems)) = published
+            && timeout(PAUSE, progress.wait_for(is_newer)).await.is_err()
+        {
+            let (server, job, hints) = (server.clone(), job.clone(), hints.clone());
+            spawn_blocking(move || {
+                if let Ok(mut finder) = hints.lock() {
+                    server.add_hints(&job, &mut finder, analysis, &problems);
                 }
-                if runtime.block_on(timeout(PAUSE, progress.wait_for(is_newer))).is_err() {
-                    let (server, job, hints) = (server.clone(), job.clone(), hints.clone());
-                    spawn_blocking(move || {
-                        if let Ok(mut finder) = hints.lock() {
-                            server.add_hints(&job, &mut finder, analysis, &problems);
-                        }
-                    });
-                }
-            }
-            Ok(Err(Cancelled)) => {}
-            Err(_) => {
-                worker = Worker::default();
-                server.give_up(&job);
-            }
+            });
         }
-        if runtime.block_on(progress.wait_for(is_newer)).is_err() {
-            break;
+        if progress.wait_for(is_newer).await.is_err() {
+            return;
         }
     }
 }
 
 impl Worker {
+    /// Checks for as long as edits follow closely, and gives the last job. `None` once the document closes.
+    fn keep_up(
+        &mut self,
+        server: &Server,
+        uri: &Uri,
+        mut progress: watch::Receiver<Progress>,
+    ) -> Option<(Job, Option<Published>)> {
+        loop {
+            let job = self.take_job(server, uri, &progress)?;
+            let working = report_progress(server, &job);
+            let result = catch_unwind(AssertUnwindSafe(|| self.check(server, &job)));
+            drop(working);
+            if result.is_err() {
+                *self = Self::default();
+                server.give_up(&job);
+            }
+            let next = progress.wait_for(|progress| progress.revision != job.revision);
+            if Handle::current().block_on(timeout(LINGER, next)).is_err() {
+                return Some((job, result.ok().and_then(Result::ok)));
+            }
+        }
+    }
+
     fn take_job(
         &mut self,
         server: &Server,
@@ -131,11 +136,7 @@ impl Worker {
         })
     }
 
-    fn check(
-        &mut self,
-        server: &Server,
-        job: &Job,
-    ) -> Result<(Analysis, Vec<lsp::Diagnostic>), Cancelled> {
+    fn check(&mut self, server: &Server, job: &Job) -> Result<Published, Cancelled> {
         let (snapshot, file) = self.lower(server, job)?;
         let names = snapshot.files().map(|(id, source)| match id == file {
             true => Some((job.uri.clone(), Some(job.version))),
@@ -171,7 +172,13 @@ impl Worker {
         });
         let problems = diagnostics::problems(server.editor(), &analysis, job.last_edited_line);
         server.publish(job, &problems);
-        self.last = Some(analysis.clone());
+        if self
+            .last
+            .replace((job.version, analysis.clone()))
+            .is_some_and(|(version, _)| version == job.version)
+        {
+            server.refresh();
+        }
         Ok((analysis, problems))
     }
 
@@ -224,7 +231,7 @@ impl Server {
         self.record(job, |document| {
             document.progress.send_modify(|progress| progress.failed = Some(job.revision));
         });
-        self.publish(job, &[diagnostics::unchecked("a bug in amdgpu-analyzer")]);
+        self.publish(job, &[diagnostics::crash()]);
     }
 
     /// Under the lock, so that nothing older follows something newer.

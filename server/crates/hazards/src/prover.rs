@@ -42,19 +42,6 @@ fn lacks(violation: &Violation) -> impl Iterator<Item = Lack> {
     })
 }
 
-fn subject(edit: &Edit) -> Option<usize> {
-    match *edit {
-        Edit::InsertBefore { at, .. }
-        | Edit::InsertAfter { at, .. }
-        | Edit::Replace { at, .. }
-        | Edit::SetOperand { at, .. }
-        | Edit::Delete { at }
-        | Edit::Absorb { at, .. }
-        | Edit::Move { at, .. } => Some(at),
-        Edit::Text { .. } => None,
-    }
-}
-
 /// A new or changed instruction is named by its place and content, above every statement.
 fn added_site(place: usize, fingerprint: u64) -> Site {
     fingerprint << 32 | 1 << 63 | place as u64
@@ -87,7 +74,7 @@ impl<'a> Prover<'a> {
     }
 
     fn attempt(&self, edits: &[Edit]) -> Option<Changes> {
-        if edits.iter().filter_map(subject).any(|at| standalone::pins(self.function, at)) {
+        if edits.iter().filter_map(Edit::subject).any(|at| standalone::pins(self.function, at)) {
             return None;
         }
         let is_known =
@@ -108,7 +95,7 @@ impl<'a> Prover<'a> {
         let Some(trial) = self.attempt(edits) else { return false };
         self.standing.extend(trial);
         for edit in edits {
-            let Some(at) = subject(edit) else { continue };
+            let Some(at) = edit.subject() else { continue };
             if let Some(segment) = self.destination(edit) {
                 self.arrivals.entry(segment).or_default().push(at);
             }
@@ -140,7 +127,7 @@ impl<'a> Prover<'a> {
     /// The new content of every segment that the edits touch.
     fn lay_out(&self, edits: &[Edit]) -> Changes {
         let mut touched = HashSet::default();
-        for (edit, at) in edits.iter().filter_map(|edit| Some((edit, subject(edit)?))) {
+        for (edit, at) in edits.iter().filter_map(|edit| Some((edit, edit.subject()?))) {
             let moves = self.accepted_for(at).map(|(_, edit)| edit).chain([edit]);
             touched.extend(
                 moves
@@ -157,7 +144,7 @@ impl<'a> Prover<'a> {
                 .into_iter()
                 .flatten()
                 .copied()
-                .chain(edits.iter().filter_map(subject));
+                .chain(edits.iter().filter_map(Edit::subject));
             let mut earlier: Vec<_> =
                 range.clone().chain(visitors).flat_map(|at| self.accepted_for(at)).collect();
             earlier.sort_by_key(|(order, _)| *order);

@@ -49,6 +49,22 @@ pub enum Edit {
     },
 }
 
+impl Edit {
+    /// The statement that it changes or adjoins.
+    pub fn subject(&self) -> Option<usize> {
+        match *self {
+            Self::InsertBefore { at, .. }
+            | Self::InsertAfter { at, .. }
+            | Self::Replace { at, .. }
+            | Self::SetOperand { at, .. }
+            | Self::Delete { at }
+            | Self::Absorb { at, .. }
+            | Self::Move { at, .. } => Some(at),
+            Self::Text { .. } => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Safety {
     /// Keeps the meaning, so `--fix` and fix-all apply it.

@@ -9,7 +9,7 @@ use amdgpu_program::{Cancel, Cancelled, Edit, FileId, Fix, Safety};
 use foldhash::HashSet;
 use ropey::Rope;
 
-use super::{Plan, Speller, inserted, subject};
+use super::{Plan, Speller, inserted};
 use crate::{Diagnostic, Input, Session, Snapshot, TextEdit, registry, text};
 
 /// Fixes settle in two or three rounds. This stops any that would undo each other for ever.
@@ -135,7 +135,7 @@ impl Speller<'_> {
             if let Edit::Text { at, .. } = edit {
                 return Some(*at);
             }
-            let origin = self.function(plan)?.statements[subject(edit)?].origin;
+            let origin = self.function(plan)?.statements[edit.subject()?].origin;
             (inserted(edit).is_none() || self.snapshot.copies_of(origin).len() > 1)
                 .then_some(origin)
         };

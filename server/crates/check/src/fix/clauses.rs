@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use amdgpu_isa::{Generation, Kind};
 use amdgpu_program::{Edit, Function, Value};
 
-use super::{Plan, Speller, count, inserted, subject};
+use super::{Plan, Speller, count, inserted};
 
 /// The bits of the immediate that hold the length, less one.
 const LENGTH: i64 = 63;
@@ -27,7 +27,7 @@ impl Speller<'_> {
             *kept = cut.kept.min(*kept);
         };
         for edit in &mut plan.edits {
-            let (Some(at), Some(instruction)) = (subject(edit), inserted(edit)) else { continue };
+            let (Some(at), Some(instruction)) = (edit.subject(), inserted(edit)) else { continue };
             let is_after = matches!(edit, Edit::InsertAfter { .. });
             match cut(function, at + usize::from(is_after)) {
                 Some(Cut { clause, kept: 0 }) if self.can_rewrite(function, clause) => {

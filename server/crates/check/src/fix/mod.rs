@@ -128,11 +128,11 @@ impl<'a> Speller<'a> {
     fn keep_delay_hints(&self, plan: &mut Plan) {
         let Some(function) = self.function(plan) else { return };
         let edits = amdgpu_tuning::keep_delay_hints(function, plan.edits.clone());
-        let own: HashSet<_> = plan.edits.iter().filter_map(subject).collect();
+        let own: HashSet<_> = plan.edits.iter().filter_map(Edit::subject).collect();
         let is_safe = |at| {
             self.is_alone(function, at) && (own.contains(&at) || self.can_rewrite(function, at))
         };
-        if edits.iter().filter_map(subject).all(is_safe) {
+        if edits.iter().filter_map(Edit::subject).all(is_safe) {
             plan.edits = edits;
         }
     }
@@ -160,7 +160,7 @@ struct Slot<'a> {
 /// The places that the edits change, in order.
 fn slots<'a>(function: &'a Function, edits: &'a [Edit]) -> Vec<Slot<'a>> {
     let destinations = edits.iter().filter_map(|edit| destination(function, edit));
-    let places = edits.iter().filter_map(subject).chain(destinations).sorted().dedup();
+    let places = edits.iter().filter_map(Edit::subject).chain(destinations).sorted().dedup();
     let empty = |place| Slot { place, before: Vec::new(), own: None, after: Vec::new() };
     let mut slots = places.map(empty).collect_vec();
     let Some((first, last)) = slots.first().zip(slots.last()) else { return slots };
@@ -186,20 +186,6 @@ fn destination(function: &Function, edit: &Edit) -> Option<usize> {
             Some(before.min(block.statements.end - 1))
         }
         _ => None,
-    }
-}
-
-/// The statement whose line an edit changes or adjoins.
-fn subject(edit: &Edit) -> Option<usize> {
-    match *edit {
-        Edit::InsertBefore { at, .. }
-        | Edit::InsertAfter { at, .. }
-        | Edit::Replace { at, .. }
-        | Edit::SetOperand { at, .. }
-        | Edit::Delete { at }
-        | Edit::Absorb { at, .. }
-        | Edit::Move { at, .. } => Some(at),
-        Edit::Text { .. } => None,
     }
 }
 

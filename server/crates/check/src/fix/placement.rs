@@ -12,9 +12,7 @@ use amdgpu_program::{
 };
 use itertools::Itertools;
 
-use super::{
-    AtCall, Plan, Speller, changed, count, destination, inserted, is_nop, is_wait, subject,
-};
+use super::{AtCall, Plan, Speller, changed, count, destination, inserted, is_nop, is_wait};
 use crate::diagnostic::{Occurrence, is_missing_wait};
 use crate::{Diagnostic, text};
 
@@ -76,7 +74,7 @@ impl Speller<'_> {
             if let Edit::Text { at, .. } = *edit {
                 return self.editable.contains(&at.file) && self.is_literal(at);
             }
-            let (Some(function), Some(at)) = (self.function(&plan), subject(edit)) else {
+            let (Some(function), Some(at)) = (self.function(&plan), edit.subject()) else {
                 return false;
             };
             let origin = function.statements[at].origin;
@@ -97,7 +95,7 @@ impl Speller<'_> {
         let function = &self.snapshot.functions()[index];
         let mut plan = Plan { function: Some(index), ..Plan::default() };
         for edit in &fix.edits {
-            let edit = match subject(edit) {
+            let edit = match edit.subject() {
                 Some(at) if inserted(edit).is_some() => after_program_counter(function, at, edit),
                 Some(at) if !self.can_strengthen(function, at, shown_at) => {
                     self.as_insertion(function, at, edit)?
@@ -108,7 +106,7 @@ impl Speller<'_> {
                 plan.at_calls.push(at_call);
                 continue;
             }
-            if let (Some(at), Some(new)) = (subject(&edit), inserted(&edit))
+            if let (Some(at), Some(new)) = (edit.subject(), inserted(&edit))
                 && !self.can_insert(function, at, new)
             {
                 return None;

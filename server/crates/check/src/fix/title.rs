@@ -6,7 +6,7 @@ use amdgpu_program::{Edit, Fix, Function, Instruction};
 use itertools::Itertools;
 
 use super::style::{fields, split};
-use super::{Plan, Speller, changed, inserted, subject};
+use super::{Plan, Speller, changed, inserted};
 
 /// A fix with more steps names only these.
 const STEPS: usize = 3;
@@ -48,7 +48,7 @@ impl Speller<'_> {
             }
             _ => {}
         }
-        let (function, at) = (self.function(plan)?, subject(edit)?);
+        let (function, at) = (self.function(plan)?, edit.subject()?);
         if let Some(new) = inserted(edit) {
             return Some(self.insertion(function, at, new));
         }
