@@ -1,7 +1,5 @@
 //! Diagnostics in the protocol's terms.
 
-use std::cmp::Reverse;
-
 use amdgpu_check::{Diagnostic, registry};
 use amdgpu_program::{Origin, Related, Severity};
 use itertools::Itertools;
@@ -10,16 +8,15 @@ use tower_lsp_server::ls_types::{self as lsp, DiagnosticSeverity, DiagnosticTag,
 use super::capabilities::Editor;
 use super::document::Analysis;
 
-/// Thousands cost more to send and draw than to find, so the most severe, nearest the last edit, go.
-const MOST_PROBLEMS: usize = 1000;
-const MOST_HINTS: usize = 100;
+/// Hundreds cost more to send and draw than to find, so of each code only those nearest the last edit go.
+const MOST_ERRORS: usize = 1000;
+const MOST_OTHERS: usize = 100;
 
 const SOURCE: &str = env!("CARGO_PKG_NAME");
 
 /// Errors and warnings. If some are left out, a last diagnostic says how many.
 pub fn problems(editor: &Editor, analysis: &Analysis, near: u32) -> Vec<lsp::Diagnostic> {
-    let (mut shown, left_out) =
-        nearest(editor, analysis, &analysis.snapshot.diagnostics, near, MOST_PROBLEMS);
+    let (mut shown, left_out) = nearest(editor, analysis, &analysis.snapshot.diagnostics, near);
     if left_out > 0 {
         let message = format!(
             "{left_out} more problems, further from the last edit, are not shown; fix-all and \
@@ -31,7 +28,7 @@ pub fn problems(editor: &Editor, analysis: &Analysis, near: u32) -> Vec<lsp::Dia
 }
 
 pub fn hints(editor: &Editor, analysis: &Analysis, near: u32) -> Vec<lsp::Diagnostic> {
-    nearest(editor, analysis, &analysis.hints, near, MOST_HINTS).0
+    nearest(editor, analysis, &analysis.hints, near).0
 }
 
 pub fn crash() -> lsp::Diagnostic {
@@ -49,24 +46,33 @@ fn about_file(severity: DiagnosticSeverity, message: String) -> lsp::Diagnostic 
     }
 }
 
+/// The diagnostics to show, and how many are left out.
 fn nearest(
     editor: &Editor,
     analysis: &Analysis,
     diagnostics: &[Diagnostic],
     near: u32,
-    most: usize,
 ) -> (Vec<lsp::Diagnostic>, usize) {
-    let mut placed =
-        diagnostics.iter().filter_map(|found| Some((found, place(analysis, found)?))).collect_vec();
-    let left_out = placed.len().saturating_sub(most);
-    if left_out > 0 {
-        placed.select_nth_unstable_by_key(most, |(found, at)| {
-            (Reverse(found.severity), at.line.abs_diff(near))
-        });
-        placed.truncate(most);
-        placed.sort_by_key(|(_, at)| at.line);
+    let placed = diagnostics
+        .iter()
+        .enumerate()
+        .filter_map(|(index, found)| Some((index, place(analysis, found)?)));
+    let kind =
+        |&(index, _): &(usize, Origin)| (diagnostics[index].rule.code, diagnostics[index].severity);
+    let (mut shown, mut left_out) = (Vec::new(), 0);
+    for ((_, severity), mut alike) in placed.into_group_map_by(kind) {
+        let most = if severity == Severity::Error { MOST_ERRORS } else { MOST_OTHERS };
+        if alike.len() > most {
+            left_out += alike.len() - most;
+            alike.select_nth_unstable_by_key(most, |&(index, at)| (at.line.abs_diff(near), index));
+            alike.truncate(most);
+        }
+        shown.extend(alike);
     }
-    (placed.into_iter().map(|(found, at)| convert(editor, analysis, found, at)).collect(), left_out)
+    shown.sort_unstable_by_key(|&(index, at)| (at.line, index));
+    let converted =
+        shown.into_iter().map(|(index, at)| convert(editor, analysis, &diagnostics[index], at));
+    (converted.collect(), left_out)
 }
 
 /// Where the document shows a diagnostic: at itself, or at the call or `.include` that leads to it.
