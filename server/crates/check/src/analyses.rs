@@ -45,6 +45,10 @@ pub struct Hints {
 }
 
 impl Hints {
+    pub(crate) fn for_fixing() -> Self {
+        Self { tuner: amdgpu_tuning::Tuner::for_fixing() }
+    }
+
     pub fn find(
         &mut self,
         snapshot: &Snapshot,

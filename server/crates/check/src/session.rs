@@ -33,7 +33,7 @@ pub struct Session {
     assembly: asm::Frontend,
     mir: mir::Frontend,
     problems: Problems,
-    hints: Hints,
+    pub(crate) hints: Hints,
 }
 
 impl Session {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use amdgpu_program::pair::{self, Half};
 use amdgpu_program::{Cancel, Edit, Fix, Function};
 
+use crate::cache::Barren;
 use crate::editable::Editable;
 use crate::vopd::{self, fuse};
 use crate::{delay, is_allocated};
@@ -35,8 +36,15 @@ pub fn fuse_one(function: &Function, at: usize) -> Option<Fix> {
 pub fn fuse_all(function: &Function, statements: Range<usize>, cancel: &Cancel) -> Option<Fix> {
     (is_allocated(function) && fuse::applies_to(function)).then_some(())?;
     let mut prover = LazyCell::new(|| crate::prover(function));
-    let fusions =
-        fuse::all(function, statements, &Editable::new(function), &mut prover, cancel).ok()?;
+    let fusions = fuse::all(
+        function,
+        statements,
+        &Editable::new(function),
+        &Barren::default(),
+        &mut prover,
+        cancel,
+    )
+    .ok()?;
     fix(fusions.into_iter().flat_map(|fusion| fusion.edits))
 }
 

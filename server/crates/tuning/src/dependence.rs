@@ -5,9 +5,10 @@
 //! `undef`, `killed` and `dead` flags make no edges: whoever reorders must repair them.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use amdgpu_isa::waits::Counter;
-use amdgpu_isa::{Bank, Class, Register};
+use amdgpu_isa::{Bank, Class, Kind, Register};
 use amdgpu_program::{Access, AddressSpaces, Function, Instruction, Marks, Statement, Value};
 use foldhash::HashMap;
 
@@ -64,7 +65,7 @@ impl Loaded {
 #[derive(Clone, Debug)]
 pub struct Graph {
     predecessors: Edges,
-    successors: Edges,
+    successors: OnceLock<Edges>,
 }
 
 #[derive(Clone, Debug)]
@@ -82,7 +83,9 @@ impl Graph {
     /// The same, but what touches no register in `loaded` may pass waits for results.
     pub fn knowing(function: &Function, range: Range<usize>, loaded: &Loaded) -> Self {
         let mut builder = Builder::new(function, loaded);
-        let mut predecessors = Edges { starts: vec![0], nodes: Vec::new() };
+        let mut predecessors =
+            Edges { starts: vec![0], nodes: Vec::with_capacity(4 * range.len()) };
+        predecessors.starts.reserve(range.len());
         for (node, statement) in function.statements[range].iter().enumerate() {
             builder.add(node as u32, &statement.instruction, statement.marks);
             builder.found.sort_unstable();
@@ -90,7 +93,7 @@ impl Graph {
             predecessors.nodes.extend(builder.found.drain(..).filter(|&from| from != node as u32));
             predecessors.starts.push(predecessors.nodes.len() as u32);
         }
-        Self { successors: predecessors.reversed(), predecessors }
+        Self { successors: OnceLock::new(), predecessors }
     }
 
     /// The nodes that must come before this one, ascending. Those implied by others may be left out.
@@ -99,7 +102,11 @@ impl Graph {
     }
 
     pub fn successors(&self, node: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-        self.successors.of(node)
+        self.forward().of(node)
+    }
+
+    fn forward(&self) -> &Edges {
+        self.successors.get_or_init(|| self.predecessors.reversed())
     }
 
     /// Its predecessors or its successors.
@@ -108,7 +115,7 @@ impl Graph {
         node: usize,
         are_earlier: bool,
     ) -> impl ExactSizeIterator<Item = usize> {
-        if are_earlier { &self.predecessors } else { &self.successors }.of(node)
+        if are_earlier { &self.predecessors } else { self.forward() }.of(node)
     }
 }
 
@@ -183,7 +190,7 @@ impl<'a> Builder<'a> {
             Ordering::Memory => self.add_memory(node, instruction),
             Ordering::Sequenced => self.add_fence(node),
         }
-        if !instruction.is(Class::SOPP | Class::SOPK) {
+        if !matches!(instruction.kind(), Kind::Wait(_) | Kind::WaitIdle) {
             return;
         }
         for (counter, _) in instruction.waits(self.function.target).iter() {
@@ -224,7 +231,7 @@ impl<'a> Builder<'a> {
             }
         }
         // A COPY of vector registers does not list EXEC, but obeys it.
-        if uses_lanes {
+        if uses_lanes && !instruction.reads().any(|read| read == Register::EXEC) {
             for slot in Register::EXEC.slots() {
                 self.touch(node, Resource::Slot(slot as u16), false);
             }

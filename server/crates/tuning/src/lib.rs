@@ -38,6 +38,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 fn hints(
     function: &Function,
     selection: &Selection,
+    barren: &cache::Barren,
     cancel: &Cancel,
 ) -> Result<Vec<Finding>, Cancelled> {
     let mut findings = Vec::new();
@@ -58,7 +59,7 @@ fn hints(
         }
     }
     if selection.includes(&vopd::rules::UNPAIRED) && vopd::fuse::applies_to(function) {
-        for fusion in vopd::fuse::all(function, all, &editable, &mut prover, cancel)? {
+        for fusion in vopd::fuse::all(function, all, &editable, barren, &mut prover, cancel)? {
             is_taken[fusion.statements.clone()].fill(true);
             findings.push(fusion.finding(function));
         }

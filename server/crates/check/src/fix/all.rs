@@ -10,7 +10,7 @@ use foldhash::HashSet;
 use ropey::Rope;
 
 use super::{Plan, Speller, inserted};
-use crate::{Diagnostic, Input, Session, Snapshot, TextEdit, registry, text};
+use crate::{Diagnostic, Hints, Input, Session, Snapshot, TextEdit, registry, text};
 
 /// Fixes settle in two or three rounds. This stops any that would undo each other for ever.
 const ROUNDS: usize = 12;
@@ -32,6 +32,7 @@ impl Session {
         editable: &dyn Fn(FileId, Option<&Path>) -> bool,
         cancel: &Cancel,
     ) -> Result<Fixed, Cancelled> {
+        self.hints = Hints::for_fixing();
         let snapshot = self.check(input, cancel)?;
         let mut fixed = Fixed { snapshot, includes: BTreeMap::new(), count: 0 };
         let mut root = input.text.clone();
@@ -54,6 +55,7 @@ impl Session {
             fixed.snapshot = self.check(Input { text: &root, files: &files, ..input }, cancel)?;
             fixed.count += count;
         }
+        self.hints = Hints::default();
         Ok(fixed)
     }
 }

@@ -1,6 +1,6 @@
 //! One operation with its operands, whether it stands alone or in a pair.
 
-use amdgpu_isa::source_modifiers::NEG;
+use amdgpu_isa::source_modifiers::{NEG, OP_SEL_HI};
 use amdgpu_isa::{Bank, Class, Opcode, Register, Role, Target};
 
 use super::{OPERATIONS, Operation, Shape};
@@ -196,7 +196,25 @@ impl Half {
         let encoding = if is_long { "_e64" } else { self.operation.encoding() };
         let name = format!("V_{}{encoding}", self.operation.name);
         let opcode = Opcode::from_mir_name(&name, target.processor)?;
-        opcode.is_available().then(|| build(opcode, &[(self, &Roles::SINGLE)]))
+        let single = opcode.is_available().then(|| build(opcode, &[(self, &Roles::SINGLE)]));
+        single.or_else(|| self.packed_dot(target))
+    }
+
+    /// A `dot2acc` as VOP3P, for targets where it exists only in pairs. VOP3P reads constants differently.
+    fn packed_dot(&self, target: Target) -> Option<Instruction> {
+        let name = format!("V_DOT2_{}", self.operation.name.strip_prefix("DOT2C_")?);
+        let opcode =
+            Opcode::from_mir_name(&name, target.processor).filter(|one| one.is_available())?;
+        self.sources[0]?.operand.register()?;
+        let three_sources = Self { operation: Operation::named("FMA_F32")?, ..*self };
+        let dot = build(opcode, &[(&three_sources, &Roles::SINGLE)]);
+        let high_halves = Value::Immediate(OP_SEL_HI);
+        Some(
+            Roles::SINGLE
+                .modifiers
+                .iter()
+                .fold(dot, |dot, &role| dot.with_value(role, high_halves)),
+        )
     }
 
     /// The operand that this half gives to a role.

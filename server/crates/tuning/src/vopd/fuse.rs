@@ -10,6 +10,7 @@ use super::draft::{Draft, Fusion};
 use super::pairing::Pairer;
 use super::window::{CAPACITY, REACH, Window};
 use super::{matching, rules};
+use crate::cache::Barren;
 use crate::editable::Editable;
 
 /// How many places for one pair are put to the hazard rules.
@@ -24,6 +25,7 @@ pub fn all<'a>(
     function: &Function,
     statements: Range<usize>,
     editable: &Editable,
+    barren: &Barren,
     prover: &mut impl DerefMut<Target = Prover<'a>>,
     cancel: &Cancel,
 ) -> Result<Vec<Fusion>, Cancelled> {
@@ -33,8 +35,10 @@ pub fn all<'a>(
         loop {
             cancel.check()?;
             let range = start..end.min(start + CAPACITY);
-            let window = Window::new(function, range.clone(), editable, pairer);
-            fusions.extend(window.map_or_else(Vec::new, |window| in_window(&window, prover)));
+            fusions.extend(barren.search(function, range.clone(), || {
+                let window = Window::new(function, range.clone(), editable, pairer);
+                window.map_or_else(Vec::new, |window| in_window(&window, prover))
+            }));
             if range.end == end {
                 break;
             }

@@ -5,8 +5,8 @@
 
 use super::window::{CAPACITY, Nodes, Precedence, REACH, Window, contains, members};
 
-/// How many augmenting paths are checked for one unpaired node.
-const ATTEMPTS: u32 = 4;
+/// How many partners are tried on the way from one unpaired node.
+const ATTEMPTS: u32 = 6;
 
 type Mates = [Option<u8>; CAPACITY];
 
@@ -70,9 +70,9 @@ impl Search<'_> {
             if contains(self.seen, other) || !self.window.are_partners(node, other) {
                 continue;
             }
+            self.attempts -= 1;
             let mut next = with(other);
             let Some(displaced) = mates[other].map(usize::from) else {
-                self.attempts -= 1;
                 if is_acyclic(&next, self.window.precedence.clone()) {
                     return Some(next);
                 }

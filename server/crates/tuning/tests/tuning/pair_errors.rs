@@ -142,6 +142,14 @@ fn every_kind_of_half_splits() {
 }
 
 #[test]
+fn a_dot_product_that_exists_only_in_pairs_splits_to_its_long_form() {
+    let code = "v_dual_dot2acc_f32_f16 v0, v4, v5 :: v_dual_dot2acc_f32_bf16 v2, v5, v6";
+    let bf16 = "v_dot2_f32_bf16 v2, v5, v6, v2";
+    assert_eq!(GFX11.fix_all(code), format!("v_dot2acc_f32_f16 v0, v4, v5\n{bf16}\n"));
+    assert_eq!(GFX12.fix_all(code), format!("v_dot2_f32_f16 v0, v4, v5, v0\n{bf16}\n"));
+}
+
+#[test]
 fn mir_pairs_are_checked_and_split() {
     let code = mir(
         "$vgpr0, $vgpr2 = V_DUAL_MOV_B32_e32_X_MOV_B32_e32_gfx11 $vgpr4, $vgpr5, implicit $exec",
