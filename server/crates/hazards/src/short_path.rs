@@ -5,7 +5,7 @@ use amdgpu_program::{Access, Function, Instruction, Rule};
 use foldhash::HashMap;
 
 use crate::demand::{Demand, Remedy, rule};
-use crate::op::is_mfma;
+use crate::op::{is_filler, is_mfma};
 
 pub static RULE: Rule = rule!("hazard/short-path", Error, "all",
     "Paths rejoin between a producer and its consumer, and the distance is enough on one but not on another. LLVM 22 visits \
@@ -30,7 +30,14 @@ pub fn applies(demand: &Demand, consumer: usize, function: &Function) -> bool {
         return false;
     }
     let is_matrix = is_mfma(function.instruction(producer).opcode());
-    let reach = if is_matrix { REACH } else { demand.present + missing };
+    let is_searched_far = is_matrix || is_mfma(function.instruction(consumer).opcode());
+    // LLVM searched before it put its own nops in front of the consumer.
+    let padding = (blocks[first].statements.start..consumer)
+        .rev()
+        .map(|at| function.instruction(at))
+        .take_while(|it| is_filler(it))
+        .fold(0, |all, it| REACH.min(all + it.wait_states(function.target)));
+    let reach = if is_searched_far { REACH + padding } else { demand.present + missing };
     let ticks = |at: usize| match demand.remedy {
         Remedy::VectorNops(_) => u8::from(function.instruction(at).is(Class::VALU)),
         _ => function.instruction(at).wait_states(function.target),
@@ -46,12 +53,13 @@ pub fn applies(demand: &Demand, consumer: usize, function: &Function) -> bool {
         is_mfma(other.opcode()) && held.any(|held| used().any(|register| register.overlaps(held)))
     };
     // The distances, as bits, at which the search can enter each block from below.
-    let mut arrivals = HashMap::<usize, u32>::default();
+    let mut arrivals = HashMap::<usize, u64>::default();
     let (mut has_join, mut has_other_mfma) = (false, false);
     let mut open = vec![(first, consumer, 0)];
     'paths: while let Some((block, end, mut distance)) = open.pop() {
         for at in (blocks[block].statements.start..end).rev() {
-            has_other_mfma |= ![first, producer_block].contains(&block)
+            has_other_mfma |= (![first, producer_block].contains(&block)
+                || block == first && at >= consumer)
                 && is_related_mfma(function.instruction(at));
             distance += ticks(at);
             if at == producer || distance >= reach {
@@ -67,7 +75,7 @@ pub fn applies(demand: &Demand, consumer: usize, function: &Function) -> bool {
             }
         }
     }
-    let has_longer_way = |seen: &u32| {
+    let has_longer_way = |seen: &u64| {
         seen.trailing_zeros() <= demand.present.into()
             && seen.ilog2() - seen.trailing_zeros() >= missing.into()
     };

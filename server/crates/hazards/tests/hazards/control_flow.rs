@@ -133,3 +133,16 @@ fn a_call_drains_all_but_its_own_address() {
     let waits = snapshot.diagnostics.iter().filter(|found| found.rule.code.starts_with("wait"));
     assert_eq!(waits.map(|found| found.at.line).collect::<Vec<_>>(), [2]);
 }
+
+#[test]
+fn llvm_searches_far_back_from_an_mfma_and_so_misses_short_paths() {
+    assert_marked(
+        "gfx942",
+        "
+        v_add_f32 v19, v54, v19
+        s_cbranch_scc1 .Ljoin
+        s_nop 7
+        .Ljoin:
+        v_mfma_f32_32x32x2_f32 v[2:17], v52, v19, v[2:17] ; <- error hazard/short-path",
+    );
+}
