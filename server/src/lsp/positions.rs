@@ -36,7 +36,12 @@ impl Encoding {
         )
     }
 
+    /// A byte of `u32::MAX` stands for the end of the line.
     pub fn position(self, text: &Rope, point: Point) -> Position {
+        // In ASCII a byte is a unit, and finding the line is most of the cost.
+        if text.len_bytes() == text.len_chars() && point.byte != u32::MAX {
+            return Position::new(point.line, point.byte);
+        }
         Position::new(point.line, self.column(&text::line(text, point.line), point.byte))
     }
 

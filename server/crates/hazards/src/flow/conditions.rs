@@ -178,7 +178,7 @@ impl Knowledge {
 /// A range of segments, with a copy of each for each thing that can be known there.
 pub struct Split {
     pub graph: Graph,
-    /// The segment of each copy.
+    /// The segment of each copy, counted from the start of the range.
     pub segments: Vec<u32>,
     /// The first this many copies are where the range is entered, with nothing known.
     pub entrances: u32,
@@ -198,10 +198,7 @@ pub fn split(
     if branches.is_empty() {
         return None;
     }
-    let is_entrance = |segment: &u32| {
-        graph.roots().binary_search(segment).is_ok()
-            || graph.predecessors[*segment as usize].iter().any(|from| !range.contains(from))
-    };
+    let is_entrance = |&segment: &u32| graph.is_entrance(segment, &range);
     let mut nodes: Vec<_> =
         range.clone().filter(is_entrance).map(|segment| (segment, Knowledge::default())).collect();
     let entrances = nodes.len() as u32;
@@ -251,7 +248,7 @@ pub fn split(
     }
     is_pruned.then(|| Split {
         graph: Graph::new(successors),
-        segments: nodes.into_iter().map(|(segment, _)| segment).collect(),
+        segments: nodes.into_iter().map(|(segment, _)| segment - range.start).collect(),
         entrances,
     })
 }

@@ -9,7 +9,6 @@ use std::ops::Range;
 use amdgpu_program::Cancelled;
 use itertools::Itertools;
 
-use super::conditions::{self, Split};
 use super::graph::Graph;
 use super::solver::{Solved, Solver};
 use crate::demand::Violation;
@@ -92,20 +91,22 @@ fn solve_range(
     plain: &[Solved],
     range: Range<u32>,
 ) -> Result<Option<Vec<Solved>>, Cancelled> {
-    let split = conditions::split(solver.function, &solver.names.segments, graph, range.clone());
-    let Some(Split { graph: copies, segments, entrances }) = split else { return Ok(None) };
+    let Some(split) = solver.memo.split(solver.function, solver.names, graph, range.clone()) else {
+        return Ok(None);
+    };
+    let segment_of = |copy: u32| range.start + split.segments[copy as usize];
     let start = solver.start.clone();
-    let inflow = segments[..entrances as usize].iter().map(|&segment| {
+    let inflow = (0..split.entrances).map(segment_of).map(|segment| {
         let outside =
             graph.predecessors[segment as usize].iter().filter(|from| !range.contains(from));
         let exits = outside.map(|&from| &plain[from as usize].outcome.exit);
         solver.join(exits.chain((segment == 0).then_some(&start)))
     });
     let inflow = inflow.collect_vec();
-    let copies = solver.solve(&copies, |copy| segments[copy as usize], &inflow)?;
+    let copies = solver.solve(&split.graph, segment_of, &inflow)?;
     let mut entries = vec![None; range.len()];
-    for (copy, segment) in copies.iter().zip(segments) {
-        let entry = &mut entries[(segment - range.start) as usize];
+    for (copy, &segment) in copies.iter().zip(&split.segments) {
+        let entry = &mut entries[segment as usize];
         *entry = solver.join(entry.iter().chain([&copy.entry]));
     }
     Ok(Some(range.zip(entries).map(|(segment, entry)| solver.run(segment, entry)).collect()))

@@ -141,6 +141,12 @@ impl Graph {
         &self.roots
     }
 
+    /// Whether a walk can come into the range at this node.
+    pub fn is_entrance(&self, node: u32, range: &Range<u32>) -> bool {
+        self.roots.binary_search(&node).is_ok()
+            || self.predecessors[node as usize].iter().any(|from| !range.contains(from))
+    }
+
     /// State must only grow at these, or a fix assumed inside the loop could keep it from settling.
     pub fn is_loop_head(&self, node: u32) -> bool {
         self.predecessors[node as usize]

@@ -3,14 +3,16 @@
 //! A remembered state names a statement by its segment's content and its offset there, so it stays valid when code
 //! moves. Every answer is a pure function of its key, which makes a check after an edit equal to a fresh one.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 use amdgpu_program::Function;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use super::graph::{LONGEST_SEGMENT, Segment};
+use super::conditions::{self, Split};
+use super::graph::{Graph, LONGEST_SEGMENT, Segment};
 use crate::demand::Violation;
 use crate::machine::{Machine, State};
 use crate::model::Model;
@@ -111,17 +113,37 @@ impl Outcome {
 pub struct Memo {
     outcomes: HashMap<(u64, u64), Arc<Outcome>>,
     joins: HashMap<(u64, u64), Arc<Kept>>,
+    splits: HashMap<u64, Option<Arc<Split>>>,
 }
 
 impl Memo {
     pub fn len(&self) -> usize {
-        self.outcomes.len() + self.joins.len()
+        self.outcomes.len() + self.joins.len() + self.splits.len()
     }
 
     /// Forgets what no solution holds any more.
     pub fn sweep(&mut self) {
         self.outcomes.retain(|_, outcome| Arc::strong_count(outcome) > 1);
         self.joins.retain(|_, state| Arc::strong_count(state) > 1);
+        self.splits.clear();
+    }
+
+    pub fn split(
+        &mut self,
+        function: &Function,
+        names: &Names,
+        graph: &Graph,
+        range: Range<u32>,
+    ) -> Option<Arc<Split>> {
+        let mut shape = FixedState::default().build_hasher();
+        for segment in range.clone() {
+            (names.keys[segment as usize], graph.is_entrance(segment, &range)).hash(&mut shape);
+            for to in &graph.successors[segment as usize] {
+                shape.write_u32(if range.contains(to) { to - range.start } else { u32::MAX });
+            }
+        }
+        let split = || conditions::split(function, &names.segments, graph, range).map(Arc::new);
+        self.splits.entry(shape.finish()).or_insert_with(split).clone()
     }
 
     pub fn join(&mut self, one: &Kept, other: &Kept, model: &Model) -> Arc<Kept> {

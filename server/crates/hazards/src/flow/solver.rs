@@ -18,6 +18,7 @@ pub struct Solved {
 pub struct Solver<'a> {
     pub function: &'a Function,
     pub names: &'a Names,
+    pub memo: &'a mut Memo,
     /// The states at the function's entry, and in code that nothing reaches.
     pub start: Arc<Kept>,
     unreached: Arc<Kept>,
@@ -25,7 +26,6 @@ pub struct Solver<'a> {
     pub used: Vec<Arc<Outcome>>,
     model: &'a Model,
     machine: Machine<'a>,
-    memo: &'a mut Memo,
     cancel: &'a Cancel,
 }
 

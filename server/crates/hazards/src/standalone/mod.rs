@@ -6,8 +6,8 @@ mod export_priority;
 mod packed_select;
 mod shift64;
 
-use amdgpu_isa::{Class, Kind};
-use amdgpu_program::{Finding, Function, Rule};
+use amdgpu_isa::{Class, Generation, Kind};
+use amdgpu_program::{Finding, Function, Rule, Statement};
 
 pub use self::entry_prologue::prologue_length;
 use crate::op;
@@ -26,15 +26,23 @@ pub struct Suspects(Vec<usize>);
 
 impl Suspects {
     pub fn of(function: &Function) -> Self {
-        let is_suspect = |&at: &usize| {
-            let instruction = function.instruction(at);
-            instruction.is(Class::EXP)
-                || instruction.kind() == Kind::SetPriority
-                || packed_select::is_faulty(instruction, function.target)
-                || shift64::is_suspect(instruction, function.target)
-                || encodings::finding(function, at).is_some()
-        };
-        Self((0..function.statements.len()).filter(is_suspect).collect())
+        let (target, mut suspects) = (function.target, Vec::new());
+        let has_faulty_encodings = target.generation() >= Generation::Gfx10;
+        for (at, Statement { instruction, .. }) in function.statements.iter().enumerate() {
+            let is_suspect = match instruction.kind() {
+                Kind::SetPriority => true,
+                Kind::PackedArithmetic32 => packed_select::is_faulty(instruction, target),
+                Kind::Shift64 => shift64::is_suspect(instruction, target),
+                _ => {
+                    instruction.is(Class::EXP)
+                        || has_faulty_encodings && encodings::finding(function, at).is_some()
+                }
+            };
+            if is_suspect {
+                suspects.push(at);
+            }
+        }
+        Self(suspects)
     }
 
     pub fn findings(&self, function: &Function) -> Vec<Finding> {
