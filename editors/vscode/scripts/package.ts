@@ -3,7 +3,7 @@
 //   --platform NAME    the binary's platform in VS Code's terms, if it is not this machine's
 
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { createVSIX } from "@vscode/vsce";
@@ -31,6 +31,22 @@ function buildServer(): string {
   return executable;
 }
 
+/** Ours, then that of each package in the bundle. */
+function licences(bundled: string[]): string {
+  const packages = new Set(
+    bundled.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+  );
+  const theirs = [...packages].flatMap((folder) =>
+    readdirSync(folder)
+      .filter((name) => /^licen[cs]e/i.test(name))
+      .map((name) => `${basename(folder)}:\n\n${readFileSync(join(folder, name), "utf8")}`),
+  );
+  const ours = ["LICENSE-MIT", "LICENSE-APACHE"].map((name) =>
+    readFileSync(join(ROOT, name), "utf8"),
+  );
+  return [...ours, ...theirs].join("\n");
+}
+
 async function main(): Promise<void> {
   const { values } = parseArgs({
     options: { server: { type: "string" }, platform: { type: "string" } },
@@ -40,18 +56,16 @@ async function main(): Promise<void> {
   cpSync(server, join("server", basename(server)), { dereference: true });
 
   const shared = { bundle: true, minify: true, outdir: "dist" };
-  buildSync({
+  const { metafile } = buildSync({
     ...shared,
+    metafile: true,
     entryPoints: ["src/extension.ts"],
     platform: "node",
     external: ["vscode"],
   });
   buildSync({ ...shared, entryPoints: ["webview/chart.ts", "webview/chart.css"] });
 
-  const licences = ["LICENSE-MIT", "LICENSE-APACHE"].map((name) =>
-    readFileSync(join(ROOT, name), "utf8"),
-  );
-  writeFileSync("LICENSE.txt", licences.join("\n"));
+  writeFileSync("LICENSE.txt", licences(Object.keys(metafile.inputs)));
   await createVSIX({
     packagePath: "amdgpu-analyzer.vsix",
     target: values.platform ?? `${process.platform}-${process.arch}`,

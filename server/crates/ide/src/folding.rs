@@ -24,8 +24,7 @@ pub fn folds(document: Document) -> Vec<Fold> {
     let mut comments = Vec::new();
     if !document.is_mir() {
         code.extend(between_directives(document));
-        let end = document.lines().end;
-        comments.extend(document.regions().comments.iter().map(|it| it.start - 1..it.end.min(end)));
+        comments.extend(document.regions().comments.iter().map(|it| it.start - 1..it.end));
     }
     let fold = |is_comment| move |lines| Fold { lines, is_comment };
     let mut all = Vec::from_iter(

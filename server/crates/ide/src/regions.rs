@@ -5,7 +5,7 @@ use std::ops::Range;
 use amdgpu_check::text;
 use amdgpu_lower::asm::{Block, Directive};
 use amdgpu_syntax::asm::Comments;
-use itertools::Itertools;
+use memchr::memmem::Finder;
 use ropey::Rope;
 
 /// Ranges of lines, in order.
@@ -18,23 +18,7 @@ pub(crate) struct Regions {
 
 impl Regions {
     pub fn find(source: &Rope) -> Self {
-        let mut marks = text::lines_containing(source, "/*");
-        if !marks.is_empty() {
-            marks = marks.into_iter().merge(text::lines_containing(source, "*/")).dedup().collect();
-        }
-        let mut reader = Comments::default();
-        let comments = between(source, marks, |line, _| {
-            reader.strip(line, |_| {});
-            reader.in_block
-        });
-        let marks = text::lines_containing(source, "_metadata");
-        let metadata = between(source, marks, |line, is_inside| match first_directive(line) {
-            Some(Directive::Open(Block::Metadata)) => true,
-            Some(Directive::Close(Block::Metadata)) => false,
-            _ => is_inside,
-        });
-        let metadata = metadata.into_iter().map(|lines| lines.start..lines.end - 1).collect();
-        Self { comments, metadata }
+        Self { comments: comments(source), metadata: metadata(source) }
     }
 
     /// A reader in the state that this line starts in.
@@ -54,25 +38,76 @@ pub(crate) fn first_directive(line: &str) -> Option<Directive> {
     name.starts_with('.').then(|| Directive::named(name))?
 }
 
-/// The lines after each mark that opens a region, through the mark that closes it.
-fn between(
-    source: &Rope,
-    marks: Vec<u32>,
-    mut is_open_after: impl FnMut(&str, bool) -> bool,
-) -> Vec<Range<u32>> {
+fn comments(source: &Rope) -> Vec<Range<u32>> {
+    let mut regions: Vec<Range<u32>> = Vec::new();
+    for first in possible_openers(source) {
+        if regions.last().is_some_and(|region| first < region.end) {
+            continue;
+        }
+        let (mut reader, end) = (Comments::default(), source.len_lines() as u32);
+        let closes = |&line: &u32| {
+            reader.strip(&text::line(source, line), |_| {});
+            !reader.in_block
+        };
+        let last = (first..end).find(closes).unwrap_or(end - 1);
+        regions.extend((last > first).then_some(first + 1..last + 1));
+    }
+    regions
+}
+
+/// The lines that may leave a comment open. Generated kernels close one on most lines, so those are skipped.
+fn possible_openers(source: &Rope) -> Vec<u32> {
+    let (opener, closer) = (Finder::new("/*"), Finder::new("*/"));
+    let (mut lines, mut offset) = (Vec::new(), 0);
+    for chunk in source.chunks().map(str::as_bytes) {
+        let stays_open = |&at: &usize| {
+            let rest = &chunk[at + 2..];
+            closer
+                .find(rest)
+                .is_none_or(|end| memchr::memchr2(b'\n', b'\r', &rest[..end]).is_some())
+        };
+        let cut = chunk.ends_with(b"/").then(|| chunk.len() - 1);
+        let starts = opener.find_iter(chunk).filter(stays_open).chain(cut);
+        lines.extend(starts.map(|at| source.byte_to_line(offset + at) as u32));
+        offset += chunk.len();
+    }
+    lines
+}
+
+fn metadata(source: &Rope) -> Vec<Range<u32>> {
     let (mut regions, mut start) = (Vec::new(), None);
-    for mark in marks {
-        if is_open_after(&text::line(source, mark), start.is_some()) {
-            start.get_or_insert(mark + 1);
-        } else {
-            regions.extend(start.take().map(|start| start..mark + 1));
+    for line in text::lines_containing(source, "_metadata") {
+        match first_directive(&text::line(source, line)) {
+            Some(Directive::Open(Block::Metadata)) => start = start.or(Some(line + 1)),
+            Some(Directive::Close(Block::Metadata)) => {
+                regions.extend(start.take().map(|it| it..line))
+            }
+            _ => {}
         }
     }
-    regions.extend(start.map(|start| start..source.len_lines() as u32 + 1));
+    regions.extend(start.map(|start| start..source.len_lines() as u32));
     regions
 }
 
 fn holds(regions: &[Range<u32>], line: u32) -> bool {
     let next = regions.partition_point(|region| region.end <= line);
     regions.get(next).is_some_and(|region| region.contains(&line))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_are_those_that_reading_every_line_finds() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let pieces = ["/*", "*/", "/", "*", "\n", "\n", "\r\n", ";", "\"", "#", " x "];
+        let text: String = (0..40_000).map(|_| random.choice(pieces).unwrap()).collect();
+        let source = Rope::from(text);
+        let (regions, mut reader) = (Regions::find(&source), Comments::default());
+        for line in 0..source.len_lines() as u32 {
+            assert_eq!(regions.comments_at(line), reader, "line {line}");
+            reader.strip(&text::line(&source, line), |_| {});
+        }
+    }
 }
