@@ -1,6 +1,8 @@
 //! Lays a plan out as lines, with the file's indentation and line endings, and keeps labels and comments.
 
-use amdgpu_program::{Edit, Function, Marks, Origin, Placed, Span};
+use std::ops::Range;
+
+use amdgpu_program::{Edit, Function, Language, Marks, Origin, Placed, Span};
 use foldhash::{HashMap, HashSet};
 
 use super::{Plan, Slot, Speller, slots};
@@ -10,6 +12,7 @@ use crate::{Point, TextEdit, comments, text};
 type Absorbed = HashMap<usize, Vec<usize>>;
 
 /// The line of a statement, cut around it.
+#[derive(Clone)]
 struct Line {
     at: Origin,
     /// Indentation and labels.
@@ -115,13 +118,37 @@ impl Speller<'_> {
                 text + self.line(function.statements[from].origin).comment() + &comments
             }
         };
-        edits.extend(slot.before.iter().map(|piece| self.before(&line, &spell(piece))));
+        // The comment lines that arrive with a statement: its own if it has moved, and those of what it absorbs.
+        let headings = |from: usize, has_moved: bool, line: &Line| -> Vec<_> {
+            let absorbs = absorbed.get(&from).into_iter().flatten().copied();
+            let origins = has_moved
+                .then_some(from)
+                .into_iter()
+                .chain(absorbs)
+                .map(|at| function.statements[at].origin);
+            let lines = origins
+                .flat_map(|at| self.heading(function, at).map(move |line| Origin { line, ..at }));
+            lines.map(|at| self.before(line, self.snapshot.line(at).trim())).collect()
+        };
+        let has_traffic = comment_leaves || slot.before.iter().any(|piece| piece.source.is_some());
+        let heading =
+            if has_traffic { self.heading(function, line.at) } else { line.at.line..line.at.line };
+        let top = Line { at: Origin { line: heading.start, ..line.at }, ..line.clone() };
+        for piece in &slot.before {
+            edits.extend(piece.source.into_iter().flat_map(|from| headings(from, true, &top)));
+            edits.push(self.before(&top, &spell(piece)));
+        }
         if let Some(own) = &slot.own {
+            edits.extend(headings(at, false, &line));
             let (text, comments) = self.final_text(function, at, own, absorbed);
             edits.extend(narrowed(line.at, &self.written(line.at), &text));
             edits.extend((!comments.is_empty()).then(|| line.insert(line.end(), comments)));
         } else {
             edits.push(line.removal(comment_leaves));
+            if comment_leaves && !heading.is_empty() {
+                let [start, end] = [heading.start, heading.end].map(|line| Point::new(line, 0));
+                edits.push(TextEdit { file: line.at.file, start, end, text: String::new() });
+            }
         }
         // After a bundle's header, a new line is inside the braces.
         let next =
@@ -129,6 +156,24 @@ impl Speller<'_> {
         let indentation =
             next.map_or(line.indentation.clone(), |next| self.line(next.origin).indentation);
         edits.extend(slot.after.iter().map(|piece| line.after(&spell(piece), &indentation)));
+    }
+
+    /// The comment lines directly above a statement of assembly. After a blank line or a label, they head a section.
+    fn heading(&self, function: &Function, at: Origin) -> Range<u32> {
+        let text = |line| self.snapshot.line(Origin { line, ..at });
+        let is_remark = |&line: &u32| {
+            let text = text(line);
+            let remark =
+                text.trim_start().strip_prefix("; ").or(text.trim_start().strip_prefix("//"));
+            // LLVM marks blocks with `; %bb.1:`.
+            remark.is_some_and(|remark| !remark.starts_with('%'))
+        };
+        let start = (0..at.line).rev().take_while(is_remark).last().unwrap_or(at.line);
+        let follows_code =
+            start > 0 && text(start - 1).trim().chars().next_back().is_some_and(|last| last != ':');
+        let is_own =
+            follows_code && function.language == Language::Assembly && !self.line(at).has_head();
+        if is_own { start..at.line } else { at.line..at.line }
     }
 
     /// A statement's text after the edits, and the comments of those that it absorbs.

@@ -56,3 +56,13 @@ fn a_wait_for_memory_is_reported_only_with_something_to_move() {
         ),
     );
 }
+
+#[test]
+fn a_filler_brings_its_comment_and_leaves_the_wait_its_own() {
+    let (load, wait) = ("ds_read_b32 v1, v0", "; arrive\ns_waitcnt lgkmcnt(0)\nv_mov_b32 v2, v1");
+    let filler = "; clear\n; amdgpu-analyzer: ignore perf/vopd\nv_mov_b32 v3, 0";
+    GFX942.assert_fix(
+        &format!("{load}\n{wait}\n{filler}\ns_endpgm"),
+        &format!("{load}\n{filler}\n{wait}\ns_endpgm"),
+    );
+}

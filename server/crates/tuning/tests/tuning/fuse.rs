@@ -26,6 +26,20 @@ fn neighbours_fuse_and_keep_their_comments() {
 }
 
 #[test]
+fn a_comment_line_follows_its_instruction_but_a_section_heading_stays() {
+    let (first, other, second) = ("v_mov_b32 v0, 0", "v_exp_f32 v9, v8", "v_mov_b32 v1, 0");
+    let pair = "v_dual_mov_b32 v0, 0 :: v_dual_mov_b32 v1, 0";
+    GFX11.assert_fix(
+        &format!("s_barrier\n; one\n{first}\n{other}\n; two\n// more\n{second}\ns_endpgm"),
+        &format!("s_barrier\n; one\n; two\n// more\n{pair}\n{other}\ns_endpgm"),
+    );
+    GFX11.assert_fix(
+        &format!("{first}\n{other}\n\n; the end\n{second}\ns_endpgm"),
+        &format!("{pair}\n{other}\n\n; the end\ns_endpgm"),
+    );
+}
+
+#[test]
 fn slots_sources_and_encodings_are_tried() {
     let cases = [
         (

@@ -78,7 +78,7 @@ fn kernel(rng: &mut Rng, target: &str, is_allowed: fn(&str) -> bool) -> String {
                 _ => letter.to_string(),
             };
         }
-        text.push('\n');
+        text += if line % 7 == 0 { "\n; a remark\n" } else { "\n" };
     }
     let setup = Setup(target, "hazard,wait");
     let code = setup.fix_all(&(text + "s_endpgm\n"));
@@ -99,6 +99,7 @@ fn fusing_and_splitting_keep_the_meaning() {
         hints.assert_silent(&code);
         let fused = Setup(target, "perf/vopd").fixed(&code);
         hints.assert_silent(&fused);
+        Setup(target, "perf/vopd").assert_silent(&fused);
         pairs += fused.matches("::").count();
         let all = 0..hints.function(&fused).statements.len();
         hints.assert_silent(&hints.rewritten(&fused, "Split", all).unwrap_or_default());

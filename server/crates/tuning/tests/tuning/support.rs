@@ -93,6 +93,7 @@ impl Setup<'_> {
     pub fn assert_sound(self, before: &str, after: &str) {
         let (old, new) = (self.problems(before), self.problems(after));
         assert!(new.len() <= old.len(), "{new:?} in\n{after}\nfrom\n{before}");
+        assert_eq!(after.matches("; a remark").count(), before.matches("; a remark").count());
         let change = difference(&self.function(before), &self.function(after));
         assert_eq!(change, None, "in\n{after}\nfrom\n{before}");
     }
