@@ -3,8 +3,8 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use amdgpu_isa::{Bank, Class, Target};
-use amdgpu_program::{Access, Finding, Instruction, Marks, Span, Statement};
+use amdgpu_isa::{Class, Target};
+use amdgpu_program::{Finding, Instruction, Marks, Span, Statement};
 use amdgpu_syntax::asm::{LineKind, Symbols};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
@@ -30,8 +30,6 @@ pub struct Lowering {
     instruction: Option<Arc<Instruction>>,
     rejection: Option<Box<Rejection>>,
     control: Option<Control>,
-    /// One more than the highest VGPR and SGPR.
-    register_counts: [u16; 2],
 }
 
 impl Lowering {
@@ -46,22 +44,11 @@ impl Lowering {
                 (rejection.instruction.take().map(|it| *it), Some(rejection.into()))
             }
         };
-        let mut register_counts = [0; 2];
-        for register in instruction.iter().flat_map(|it| it.registers(Access::READ | Access::WRITE))
-        {
-            if let Some(bank) =
-                [Bank::Vgpr, Bank::Sgpr].iter().position(|&it| it == register.bank())
-            {
-                let count = (register.index() + register.count()) as u16;
-                register_counts[bank] = register_counts[bank].max(count);
-            }
-        }
         Self {
             control: instruction.as_ref().and_then(Control::of),
             reads: Box::from(&scope.into()[..]),
             instruction: instruction.map(Arc::new),
             rejection,
-            register_counts,
         }
     }
 }
@@ -183,7 +170,8 @@ impl Expander<'_> {
         if let Some(control) = control {
             self.output.push(Event::Control(control));
         }
-        for (all, count) in self.register_counts.iter_mut().zip(lowering.register_counts) {
+        let [sgprs, vgprs, _] = instruction.extent();
+        for (all, count) in self.register_counts.iter_mut().zip([vgprs, sgprs]) {
             *all = count.max(*all);
         }
         let marks = self.mode.marks;
