@@ -67,7 +67,7 @@ pub fn list(
     let id = given.map(|target| target.to_string()).or_else(|| target_id(&object));
     let id =
         id.ok_or_else(|| io::Error::other("its header names no known processor; pass `--target`"))?;
-    let mut target = amdgpu_lower::asm::nearest_target(&id).map_err(io::Error::other)?;
+    let mut target = id.parse::<Target>().map_err(io::Error::other)?;
 
     let file = temporary(bytes)?;
     let symbols = object.symbols().chain(object.dynamic_symbols()).filter_map(|it| it.name().ok());

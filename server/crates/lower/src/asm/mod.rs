@@ -21,7 +21,6 @@ use expand::Expansion;
 pub use index::{Definition, DefinitionKind, Index};
 pub use rules::{LIMIT, rules, spoils_expansion};
 use target::Hints;
-pub use target::nearest_target;
 
 /// Names that edits left behind are dropped once they outnumber the live ones by this many.
 const SPARE_NAMES: usize = 1 << 16;

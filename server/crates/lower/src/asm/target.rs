@@ -31,7 +31,7 @@ impl<'a> Hints<'a> {
         let runs = split_lines(&head).filter_map(|line| line.split_once("RUN:"));
         let runs: Vec<_> = runs.map(|(_, command)| Run::read(command)).collect();
         let quoted = head.split_once(".amdgcn_target").and_then(|it| it.1.split('"').nth(1));
-        let named = quoted.and_then(|text| nearest_target(without_triple(text)).ok());
+        let named = quoted.and_then(|text| without_triple(text).parse().ok());
         Self { options, named, run: Settings::of_runs(&runs, options) }
     }
 
@@ -89,12 +89,4 @@ pub fn without_triple(text: &str) -> &str {
     let id = id.unwrap_or(text);
     // Code object v3 joins features with a plus.
     if id.contains(':') { id } else { id.split('+').next().unwrap_or(id) }
-}
-
-/// Reads a target id. For a processor that LLVM no longer has, it is the one that replaced it.
-pub fn nearest_target(id: &str) -> Result<Target, String> {
-    match id.strip_prefix("gfx940").or(id.strip_prefix("gfx941")) {
-        Some(features) => format!("gfx942{features}").parse(),
-        None => id.parse(),
-    }
 }

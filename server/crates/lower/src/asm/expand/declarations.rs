@@ -95,15 +95,9 @@ impl Expander<'_> {
     }
 
     fn declare_target(&mut self, source: &SourceLine, text: &str) {
-        let id = target::without_triple(text);
-        let target = match target::nearest_target(id) {
-            Ok(target) => target,
-            Err(why) => return self.reject(source, &rules::TARGET, why),
-        };
-        self.output.targets.push(Declaration::Processor(target));
-        if id.parse::<Target>().is_err() {
-            let message = format!("LLVM 22 has dropped this processor; it is taken as {target}");
-            self.reject(source, &rules::TARGET, message);
+        match target::without_triple(text).parse::<Target>() {
+            Ok(target) => self.output.targets.push(Declaration::Processor(target)),
+            Err(why) => self.reject(source, &rules::TARGET, why),
         }
     }
 
