@@ -189,3 +189,25 @@ fn a_mask_that_a_salu_has_replaced_is_only_doubted() {
     assert_marked("gfx942", &text("s_mov_b64 exec, -1", "warning"));
     assert_marked("gfx942", &text("s_mov_b64 s[0:1], -1", "error"));
 }
+
+#[test]
+fn a_partial_write_that_moves_nothing_is_only_doubted() {
+    let text = |part, severity| {
+        format!(
+            "v_cvt_f16_f32_sdwa v1, v2 dst_sel:{part}\nv_mov_b32 v3, v1 ; <- {severity} hazard/dst-sel-forwarding"
+        )
+    };
+    assert_marked("gfx942", &text("WORD_0", "warning"));
+    assert_marked("gfx942", &text("WORD_1", "error"));
+}
+
+#[test]
+fn a_fresh_source_behind_another_mfma_is_only_doubted() {
+    let text = |between, severity| {
+        format!(
+            "v_mov_b32 v3, 0\n{between}\nv_mfma_f32_16x16x4_f32 a[4:7], v2, v3, 0 ; <- {severity} hazard/valu-vgpr-mfma"
+        )
+    };
+    assert_marked("gfx942", &text("v_mfma_f32_16x16x4_f32 a[0:3], v0, v1, 0", "warning"));
+    assert_marked("gfx942", &text("s_nop 0", "error"));
+}

@@ -9,6 +9,8 @@ use super::{compare, from_gfx942, valu, valu_or_inline};
 
 /// SDWA's `dst_sel` for the whole register.
 const DWORD: i64 = 6;
+/// `BYTE_0` and `WORD_0`, which leave the result where it is.
+const LOWEST_PARTS: [i64; 2] = [0, 4];
 
 pub static HAZARDS: [Hazard; 7] = [
     Hazard {
@@ -28,7 +30,8 @@ pub static HAZARDS: [Hazard; 7] = [
         rule: rule!("hazard/dst-sel-forwarding", Error, "gfx942, gfx950",
             "A VALU uses a VGPR of which the one before has written only a part, through `dst_sel` or `op_sel`. The \
              forwarded value is not yet in place, so it needs 1 wait state. LLVM also pads after packed instructions and \
-             before whole overwrites; only `--strict` reports those.",
+             before whole overwrites; only `--strict` reports those. After `BYTE_0` or `WORD_0` it is a warning: AMD's \
+             libraries leave it out.",
             "LLVM `getDstSelForwardingOperand`",
             "--target gfx942": "v_add_f16_sdwa v1, v2, v3 dst_sel:WORD_1 dst_unused:UNUSED_PAD" ["s_nop 0"] "v_mov_b32 v4, v1"),
         targets: from_gfx942,
@@ -48,7 +51,7 @@ pub static HAZARDS: [Hazard; 7] = [
                 u8::from(
                     is_result
                         && partial_write(opening.producer)
-                            .is_some_and(|level| opening.strict || level == Level::Sure),
+                            .is_some_and(|level| opening.strict || level != Level::Llvm),
                 )
             })
         },
@@ -136,8 +139,8 @@ fn partial_write(instruction: &Instruction) -> Option<Level> {
     if instruction.is(Class::SDWA) {
         return instruction
             .immediate(Role::DstSel)
-            .is_some_and(|part| part != DWORD)
-            .then_some(Level::Sure);
+            .filter(|&part| part != DWORD)
+            .map(|part| Level::doubtful_if(LOWEST_PARTS.contains(&part)));
     }
     if instruction.is(Class::FP4_DST_SEL)
         || instruction.is(Class::FP8_DST_SEL) && has(Role::Src2Modifiers, OP_SEL)
@@ -151,8 +154,8 @@ fn partial_write(instruction: &Instruction) -> Option<Level> {
 /// A consumer that keeps a part of its destination reads it too.
 fn dst_sel_level(pair: &Pair) -> Level {
     let reads = pair.operand.is_some_and(|operand| operand.access.contains(Access::READ));
-    let keeps_part =
-        partial_write(pair.consumer) == Some(Level::Sure) || pair.consumer.is(Class::VOP3_OPSEL);
+    let keeps_part = partial_write(pair.consumer).is_some_and(|level| level != Level::Llvm)
+        || pair.consumer.is(Class::VOP3_OPSEL);
     partial_write(pair.producer)
         .unwrap_or(Level::Llvm)
         .min(Level::llvm_only_if(!reads && !keeps_part))

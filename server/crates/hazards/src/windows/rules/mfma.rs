@@ -16,7 +16,8 @@ const WAIT_STATES_OF_A_JUMP: u8 = 2;
 pub static HAZARDS: [Hazard; 9] = [
     Hazard {
         rule: rule!("hazard/valu-vgpr-mfma", Error, "gfx90a, gfx942, gfx950",
-            "An MFMA reads a register that a VALU has just written. It needs 2 wait states.",
+            "An MFMA reads a register that a VALU has just written. It needs 2 wait states. Behind another MFMA, which \
+             holds it up, this is a warning: AMD's libraries leave them out.",
             "LLVM `GCNHazardRecognizer::checkMAIHazards90A`",
             "--target gfx942": "v_mov_b32 v1, 0" ["s_nop 1"] "v_mfma_f32_16x16x4_f32 a[0:3], v0, v1, a[0:3]"),
         targets: from_gfx90a,
@@ -25,7 +26,13 @@ pub static HAZARDS: [Hazard; 9] = [
         consumer: is_mfma,
         uses: Some(Operands::read(Banks::VECTOR.union(Banks::MASK)).explicit()),
         consumers: "an MFMA that reads it",
-        timing: Timing::wait_states(|_| 2),
+        timing: Timing {
+            advance: Some(|passing| {
+                Some(passing.open.phase | u8::from(is_mfma(passing.op.instruction.opcode())))
+            }),
+            level: |pair| Level::doubtful_if(pair.open.phase != 0),
+            ..Timing::wait_states(|_| 2)
+        },
     },
     Hazard {
         rule: rule!("hazard/valu-exec-mfma", Error, "gfx90a, gfx942, gfx950",
