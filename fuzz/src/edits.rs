@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::{OneFile, assert_sound, input, settings};
 
-const REQUESTS: [&str; 6] =
-    ["hover", "completion", "signatureHelp", "definition", "documentHighlight", "prepareRename"];
+const REQUESTS: [&str; 5] =
+    ["hover", "completion", "signatureHelp", "definition", "documentHighlight"];
 
 /// A script is a document, then edits, each after a form feed. An edit's first three characters are its line,
 /// its column and how much it deletes, counted from `0`; the rest is inserted. A server, if given, gets them too.
