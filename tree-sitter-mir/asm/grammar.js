@@ -123,7 +123,7 @@ module.exports = grammar({
       /\/\*[^*]*\*+([^/*][^*]*\*+)*\//,
     )),
 
-    unknown: _ => /[^ \t,\r\n]/,
+    unknown: $ => $._other,
 
     _other: _ => /[^ \t,\r\n\uFEFF]/,
   },

@@ -94,3 +94,9 @@ fn symbols_that_define_each_other_have_no_value() {
     let lowered = lower("a = b + b\nb = a + a\n.if a\n.endif");
     assert_eq!(findings(&lowered), ["3 coverage/unevaluated"]);
 }
+
+#[test]
+fn a_byte_order_mark_within_a_line_is_a_space() {
+    let lowered = lower("v_mov_b32 \u{feff}v1, \u{feff}'a'\n.error \u{feff}\"no\"");
+    assert_eq!(findings(&lowered), ["2 syntax/error-directive"]);
+}
