@@ -7,6 +7,7 @@ use amdgpu_program::{
     Access, Cancel, Cancelled, Finding, Fix, Function, Operand, Program, Selection, Value,
 };
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use crate::flow::{Memo, Solution};
 use crate::hoist::{self, Hoist};
@@ -14,13 +15,22 @@ use crate::inspector::Inspector;
 use crate::model::{Model, Purpose};
 use crate::{clause, report, standalone};
 
+/// A function with fewer statements is quick to solve again without the memo.
+const SMALL_FUNCTION: usize = 4000;
+
+/// This many new functions are worth the start of other threads.
+const MANY_FUNCTIONS: usize = 8;
+
+/// A function's fingerprint, and whether it asks for expert scheduling.
+type Key = (u64, bool);
+
 #[derive(Default)]
 pub struct Checker {
     memo: Memo,
     /// The size of the memo after its last sweep.
     swept: usize,
     selection: Selection,
-    by_content: HashMap<(u64, bool), Arc<Checked>>,
+    by_content: HashMap<Key, Arc<Checked>>,
     /// One for each function of the last check. `None` before registers are allocated.
     latest: Vec<Option<Arc<Checked>>>,
 }
@@ -39,6 +49,18 @@ pub fn classes_in(function: &Function) -> Class {
 }
 
 impl Checked {
+    fn new(
+        function: &Function,
+        selection: &Selection,
+        memo: &mut Memo,
+        cancel: &Cancel,
+    ) -> Result<Arc<Self>, Cancelled> {
+        let model = Model::new(function, classes_in(function), selection, Purpose::Check);
+        let solution = Solution::new(function, model, memo, cancel)?;
+        let hoists = hoist::hoists(function, &solution);
+        Ok(Arc::new(Self { solution, suspects: standalone::Suspects::of(function), hoists }))
+    }
+
     fn findings(&self, function: &Function, selection: &Selection) -> Vec<Finding> {
         let mut findings = self.suspects.findings(function);
         for (index, violation) in self.solution.violations.iter().enumerate() {
@@ -86,26 +108,21 @@ impl Checker {
             *self = Self { selection: selection.clone(), ..Self::default() };
         }
         let is_wanted = crate::rules().any(|rule| selection.includes(rule));
-        let (mut by_content, mut latest) = (HashMap::default(), Vec::new());
-        for function in &program.functions {
-            if !is_wanted || !is_allocated(function) || function.statements.is_empty() {
+        let key = |function: &Function| {
+            let is_checked = is_wanted && is_allocated(function) && !function.statements.is_empty();
+            is_checked.then(|| (function.fingerprint(), function.resources.expert_scheduling))
+        };
+        let keys: Vec<_> = program.functions.iter().map(key).collect();
+        let mut by_content = self.check_in_bulk(program, &keys, cancel)?;
+        let mut latest = Vec::new();
+        for (function, key) in program.functions.iter().zip(keys) {
+            let Some(key) = key else {
                 latest.push(None);
                 continue;
-            }
-            let key = (function.fingerprint(), function.resources.expert_scheduling);
+            };
             let checked = match self.by_content.get(&key).or(by_content.get(&key)) {
                 Some(checked) => Arc::clone(checked),
-                None => {
-                    let model =
-                        Model::new(function, classes_in(function), selection, Purpose::Check);
-                    let solution = Solution::new(function, model, &mut self.memo, cancel)?;
-                    let hoists = hoist::hoists(function, &solution);
-                    Arc::new(Checked {
-                        solution,
-                        suspects: standalone::Suspects::of(function),
-                        hoists,
-                    })
-                }
+                None => Checked::new(function, selection, &mut self.memo, cancel)?,
             };
             by_content.insert(key, checked.clone());
             latest.push(Some(checked));
@@ -121,6 +138,30 @@ impl Checker {
             checked.as_ref().map_or_else(Vec::new, |checked| checked.findings(function, selection))
         };
         Ok(program.functions.iter().zip(&self.latest).map(findings).collect())
+    }
+
+    /// Solves new small functions on all cores, if there are many.
+    fn check_in_bulk(
+        &self,
+        program: &Program,
+        keys: &[Option<Key>],
+        cancel: &Cancel,
+    ) -> Result<HashMap<Key, Arc<Checked>>, Cancelled> {
+        let keyed = keys
+            .iter()
+            .zip(&program.functions)
+            .filter_map(|(key, function)| Some(((*key)?, function)));
+        let is_new_and_small = |(key, function): &(Key, &Function)| {
+            !self.by_content.contains_key(key) && function.statements.len() < SMALL_FUNCTION
+        };
+        let new: HashMap<_, _> = keyed.filter(is_new_and_small).collect();
+        if new.len() < MANY_FUNCTIONS {
+            return Ok(HashMap::default());
+        }
+        let check = |(key, function)| {
+            Ok((key, Checked::new(function, &self.selection, &mut Memo::default(), cancel)?))
+        };
+        new.into_par_iter().map(check).collect()
     }
 
     /// One for each function of the last check.
