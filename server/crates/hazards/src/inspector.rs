@@ -3,15 +3,15 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use amdgpu_isa::waits::Counter;
-use amdgpu_isa::{Class, Register};
+use amdgpu_isa::waits::{Counter, Packing};
+use amdgpu_isa::{Class, Generation, Register, Target};
 use amdgpu_program::{Function, Marks, Rule, Selection};
 use foldhash::HashMap;
 use itertools::Itertools;
 
 use crate::checker::Checked;
 use crate::counters::{Hold, Raised};
-use crate::demand::Violation;
+use crate::demand::{Remedy, Violation};
 use crate::flow::Solution;
 use crate::machine::{Machine, State};
 use crate::model::{Model, Purpose};
@@ -83,7 +83,8 @@ impl Inspector {
                 rule: demand.rule,
                 producer: demand.producer.map(|producer| producer as usize),
                 register: demand.link.register(),
-                needed: report::needed(demand.remedy, demand.present, target),
+                needed: report::needed(demand.remedy, demand.present, target)
+                    + holder(demand.remedy, target),
                 present: report::present(demand.remedy, demand.present, &fillers, target),
                 met: false,
             }));
@@ -258,5 +259,16 @@ fn replay(
         (segment.statements.start..stop.unwrap_or(segment.statements.end))
             .for_each(|at| machine.step(at as Site, function.statements[at].marks));
         exits.insert(index, machine.state.clone());
+    }
+}
+
+/// The instruction that holds an ALU wait, which the name of its field does not tell.
+fn holder(remedy: Remedy, target: Target) -> &'static str {
+    let Remedy::Wait(waits) = remedy else { return "" };
+    let is_field = |(counter, _)| Packing::holding(counter, waits, target) == Packing::Depctr;
+    match waits.iter().all(is_field) {
+        false => "",
+        true if target.generation() < Generation::Gfx12 => " in s_waitcnt_depctr",
+        true => " in s_wait_alu (alias s_waitcnt_depctr)",
     }
 }

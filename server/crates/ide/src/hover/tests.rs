@@ -42,6 +42,12 @@ fn a_result_in_mir_names_what_its_statement_lacks() {
 }
 
 #[test]
+fn an_alu_wait_is_shown_with_its_instruction() {
+    let hover = shown(&asm("gfx1010", "global_load_dword v1, v0, s[0:1]\n§s_mov_b32 s0, 0"));
+    assert!(hover.contains("Needs vm_vsrc(0) in s_waitcnt_depctr"), "{hover}");
+}
+
+#[test]
 fn a_consumer_counts_wait_states() {
     let text = |nop| format!("v_readfirstlane_b32 s0, v0\ns_nop {nop}\n§v_readlane_b32 s1, v1, s0");
     check(
