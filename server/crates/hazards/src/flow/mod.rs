@@ -1,6 +1,7 @@
 //! Carries state along the control flow to a fixed point.
 
 mod conditions;
+mod countdown;
 mod feasible;
 mod graph;
 mod memo;

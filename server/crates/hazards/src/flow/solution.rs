@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use amdgpu_program::{Cancel, Cancelled, Function};
 
-use super::feasible;
 use super::graph::{self, Graph, Segment};
 use super::memo::{Memo, Names, Outcome};
 use super::solver::{Solved, Solver};
+use super::{countdown, feasible};
 use crate::demand::{Level, Violation};
 use crate::machine::State;
 use crate::model::{Model, Purpose};
@@ -56,6 +56,9 @@ impl Solution {
             } else {
                 (solved, violations) = (feasible, real);
             }
+        }
+        if model.purpose == Purpose::Check {
+            countdown::doubt(&mut violations, function);
         }
         let _used = solver.used;
         let first_segments = (0..)

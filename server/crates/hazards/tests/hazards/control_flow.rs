@@ -146,3 +146,16 @@ fn llvm_searches_far_back_from_an_mfma_and_so_misses_short_paths() {
         v_mfma_f32_32x32x2_f32 v[2:17], v52, v19, v[2:17] ; <- error hazard/short-path",
     );
 }
+
+#[test]
+fn a_wait_across_an_unrolled_countdown_is_only_doubted() {
+    let text = |steps, severity| {
+        let countdown =
+            "s_sub_i32 s5, s5, 1\ns_cmp_eq_i32 s5, 0\ns_cbranch_scc1 .Ldone\n".repeat(steps);
+        format!(
+            "ds_read_b32 v2, v0\n{countdown}s_waitcnt 0\n.Ldone:\nv_mov_b32 v3, v2 ; <- {severity} wait/read"
+        )
+    };
+    assert_marked("gfx942", &text(8, "warning"));
+    assert_marked("gfx942", &text(7, "error"));
+}
