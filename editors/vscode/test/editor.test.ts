@@ -142,7 +142,9 @@ scenario("the lens opens the chart, and a click goes to the line", "pressure.mir
 scenario("the status bar sets a target, which outlasts a restart", "untargeted.s", async () => {
   await code.pick(() => code.status("No AMDGPU target").click(), "gfx942", "gfx942");
   await expectErrors(1);
-  assert.match(code.saved(".vscode/settings.json"), /"amdgpu-analyzer.defaultTarget": ?"gfx942"/);
+  await eventually(async () =>
+    assert.match(code.saved(".vscode/settings.json"), /"amdgpu-analyzer.defaultTarget": ?"gfx942"/),
+  );
 
   await code.pick(() => code.status("gfx942 wave64").click(), "gfx1030", "gfx1030");
   await code.status("gfx1030 wave32").waitFor();
@@ -158,6 +160,6 @@ scenario("an x86 file draws nothing", "saxpy.s", async () => {
   await expectErrors(2);
   await code.open("x86.s");
   await code.status("Plain Text").waitFor();
-  assert.equal(await code.status("wave").count(), 0);
+  await code.status("wave").waitFor({ state: "detached" });
   await expectErrors(0);
 });
