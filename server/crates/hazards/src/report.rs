@@ -37,8 +37,9 @@ pub fn finding(violation: &Violation, function: &Function) -> Finding {
         let subject = name(function, producer as usize);
         let message = match demand.link {
             Link::Register { register, producer_writes, .. } => format!(
-                "{subject} {} {register} here",
-                if producer_writes { "writes" } else { "reads" }
+                "{subject} {} {} here",
+                if producer_writes { "writes" } else { "reads" },
+                function.language.spell(register)
             ),
             _ => format!("{subject} issues here"),
         };
@@ -106,6 +107,7 @@ fn situation(demand: &Demand, at: usize, function: &Function) -> String {
                 if consumer_writes { "overwrites" } else { "reads" },
                 if producer_writes { "writes" } else { "reads" },
             );
+            let register = function.language.spell(register);
             format!("{consumer} {uses} {register}, which {producer} {used} {line}")
         }
         Link::Order => format!("{consumer} follows {producer} {line}"),

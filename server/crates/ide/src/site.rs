@@ -5,7 +5,7 @@ use std::ops::Range;
 use amdgpu_check::Point;
 use amdgpu_hazards::Inspector;
 use amdgpu_isa::{Register, Target};
-use amdgpu_lower::mir;
+
 use amdgpu_program::{FileId, Function, Instruction, Marks, Operand, Origin, Span};
 
 use crate::Document;
@@ -59,10 +59,7 @@ impl<'a> Document<'a> {
 
     /// In the document's language.
     pub(crate) fn spell(self, register: Register) -> String {
-        match self.is_mir() {
-            true => mir::physical_name(register),
-            false => register.to_string(),
-        }
+        self.snapshot.language.spell(register)
     }
 
     /// Such as `line 4`, or ``line 4 of `a.inc` ``.

@@ -35,6 +35,7 @@ mod form;
 #[rustfmt::skip]
 mod generated;
 mod kind;
+mod mir_register;
 mod modifier;
 mod opcode;
 mod operand;

@@ -29,6 +29,15 @@ pub enum Language {
     Mir,
 }
 
+impl Language {
+    pub fn spell(self, register: amdgpu_isa::Register) -> String {
+        match self {
+            Self::Assembly => register.to_string(),
+            Self::Mir => register.mir_name(),
+        }
+    }
+}
+
 /// One document and all that it includes, lowered.
 #[derive(Clone, Debug, Default)]
 pub struct Program {

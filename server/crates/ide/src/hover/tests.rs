@@ -38,7 +38,10 @@ fn a_consumer_names_the_counter_that_it_lacks() {
 #[test]
 fn a_result_in_mir_names_what_its_statement_lacks() {
     let text = "$vgpr1 = DS_READ_B32_gfx9 $vgpr0, 0, 0, implicit $exec\n§$vgpr2 = V_MOV_B32_e32 $vgpr1, implicit $exec";
-    assert!(shown(&mir("gfx942", text)).contains("lgkmcnt(0)"));
+    let fixture = mir("gfx942", text);
+    assert!(shown(&fixture).contains("lgkmcnt(0)"));
+    let found = &fixture.document().snapshot.diagnostics;
+    assert!(found.iter().any(|it| it.message.contains("reads $vgpr1, which")), "{found:?}");
 }
 
 #[test]

@@ -26,7 +26,7 @@ use ropey::Rope;
 use self::body::Body;
 use self::lines::{Line, Lines};
 use self::outline::{Outline, Section};
-pub use self::register::{FLAGS, physical_name};
+pub use self::register::FLAGS;
 pub use self::rules::rules;
 use self::virtuals::Numerals;
 use crate::settings::Settings;

@@ -1,6 +1,6 @@
 //! One written operand, before it has a role.
 
-use amdgpu_isa::{Opcode, Role, Target};
+use amdgpu_isa::{Opcode, Register, Role, Target};
 use amdgpu_program::{Access, Operand, Span, Value};
 use amdgpu_syntax::mir::{self as syntax, Token, TokenKind};
 
@@ -100,7 +100,7 @@ fn flags(flags: Option<Token<'_>>, is_result: bool) -> Result<Access, Problem> {
 }
 
 pub fn physical(name: Token<'_>) -> Result<Value, Problem> {
-    match register::physical(&name.text[1..]) {
+    match Register::from_mir_name(&name.text[1..]) {
         Some(register) => Ok(Value::Register(register)),
         None if register::is_placeholder(&name.text[1..]) => Ok(Value::Opaque),
         None => Err(Problem::invalid(name, "a register")),

@@ -6,7 +6,7 @@ use amdgpu_isa::Register;
 use amdgpu_program::{Access, Function, Instruction, Operand, Span, Value};
 use amdgpu_syntax::mir::{self as syntax, Line, Token};
 
-use super::register::{FLAGS, lanes_name, physical_name};
+use super::register::{FLAGS, lanes_name};
 
 /// One line, without indentation. `written` holds the statements that it replaces, with their text:
 /// as much of that is kept as still holds.
@@ -94,9 +94,9 @@ fn value(operand: &Operand, function: &Function) -> Option<String> {
             if operand.access.contains(Access::IMPLICIT)
                 && function.target.vcc() == Register::VCC_LO =>
         {
-            physical_name(Register::VCC)
+            Register::VCC.mir_name()
         }
-        Value::Register(register) => physical_name(register),
+        Value::Register(register) => register.mir_name(),
         Value::Virtual { index, lanes } => {
             format!(
                 "%{}{}",
