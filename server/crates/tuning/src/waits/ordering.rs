@@ -33,6 +33,8 @@ struct Step {
     raises: Counters,
     /// What it raises for something that another wave may see or rely on.
     publishes: Counters,
+    /// What it raises for memory that another wave may write. A plain scalar load is for memory that none does.
+    shares: Counters,
     /// It may finish before or after its neighbours on a counter.
     is_unordered: bool,
     waits: Waits,
@@ -97,7 +99,7 @@ pub fn protected(function: &Function) -> Vec<Counters> {
         });
         completed
     };
-    let (busy, published) = (completed(|step| step.raises), completed(|step| step.publishes));
+    let (busy, published) = (completed(|step| step.shares), completed(|step| step.publishes));
     let mut exposed = vec![0; steps.len()];
     flow(function, Direction::Backward, 0, |at, awaited: &mut Counters| {
         exposed[at] = *awaited;
@@ -182,6 +184,7 @@ fn step(function: &Function, at: usize) -> Step {
         if step.synchronises || instruction.is(Class::STORE) {
             step.publishes = step.raises;
         }
+        step.shares = if instruction.is(Class::SMEM) { step.publishes } else { step.raises };
     }
     let next = function.statements.get(at + 1);
     let is_before_gap = next.is_some_and(|next| next.marks.contains(Marks::AFTER_GAP));
@@ -190,6 +193,7 @@ fn step(function: &Function, at: usize) -> Step {
         step = Step {
             raises: MEMORY,
             publishes: MEMORY,
+            shares: MEMORY,
             is_unordered: true,
             synchronises: true,
             ..step

@@ -141,3 +141,11 @@ fn an_alu_wait_is_spare_only_without_its_hazard() {
     let found = GFX12.findings(&format!("{carry}\n{carry}"));
     assert_eq!(found, ["2 perf/redundant-wait: nothing needs va_vcc(0) here"]);
 }
+
+#[test]
+fn a_plain_scalar_load_orders_no_memory() {
+    let text =
+        |load| format!("{load}\ns_waitcnt lgkmcnt(0)\nglobal_load_dword v2, v0, s[0:1]\ns_barrier");
+    assert_eq!(GFX942.findings(&text("s_load_dword s4, s[0:1], 0")).len(), 1);
+    GFX942.assert_silent(&text("s_load_dword s4, s[0:1], 0 glc"));
+}
