@@ -106,4 +106,24 @@ mod unix {
             2
         );
     }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn endless_input_is_refused_within_a_gigabyte() {
+        for (text, cause) in [
+            (".rept 1000000000\ns_nop 0\n.endr", "past the limit"),
+            (".macro m\nm\n.endm\nm", "endless recursion"),
+            (".include \"k.s\"", "cycle"),
+            ("v_mov_b32 v[0:4000000000], 0", "out of range"),
+        ] {
+            let folder = Folder::new(&[("k.s", &format!("{TARGET}{text}\n"))]);
+            let output = Command::new("sh")
+                .args(["-c", "ulimit -v 1048576; exec \"$0\" check \"$1\"", PROGRAM])
+                .arg(folder.path("k.s"))
+                .output()
+                .unwrap();
+            assert_eq!(output.status.code(), Some(1), "{output:?}");
+            assert!(String::from_utf8(output.stdout).unwrap().contains(cause), "{text}");
+        }
+    }
 }
