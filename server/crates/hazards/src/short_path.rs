@@ -30,7 +30,8 @@ pub fn applies(demand: &Demand, consumer: usize, function: &Function) -> bool {
         return false;
     }
     let is_matrix = is_mfma(function.instruction(producer).opcode());
-    let is_searched_far = is_matrix || is_mfma(function.instruction(consumer).opcode());
+    let is_searched_far = function.instruction(producer).is(Class::MAI | Class::DOT)
+        || function.instruction(consumer).is(Class::MAI);
     // LLVM searched before it put its own nops in front of the consumer.
     let padding = (blocks[first].statements.start..consumer)
         .rev()

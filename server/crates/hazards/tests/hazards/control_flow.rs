@@ -159,3 +159,16 @@ fn a_wait_across_an_unrolled_countdown_is_only_doubted() {
     assert_marked("gfx942", &text(8, "warning"));
     assert_marked("gfx942", &text(7, "error"));
 }
+
+#[test]
+fn llvm_searches_as_far_for_a_dot_product() {
+    assert_marked(
+        "gfx942",
+        "
+        v_dot2_f32_f16 v0, v1, v2, v0
+        s_cbranch_scc1 .Ljoin
+        s_nop 7
+        .Ljoin:
+        v_mov_b32 v3, v0 ; <- error hazard/short-path",
+    );
+}

@@ -211,3 +211,13 @@ fn a_fresh_source_behind_another_mfma_is_only_doubted() {
     assert_marked("gfx942", &text("v_mfma_f32_16x16x4_f32 a[0:3], v0, v1, 0", "warning"));
     assert_marked("gfx942", &text("s_nop 0", "error"));
 }
+
+#[test]
+fn a_mask_wait_may_sink_past_an_implicit_read_of_flat_scratch() {
+    let text = "
+        v_cndmask_b32 v0, v1, v2, s[2:3]
+        s_mov_b64 s[2:3], 0
+        flat_store_b32 v[4:5], v6
+        s_waitcnt_depctr depctr_sa_sdst(0)";
+    assert_marked("gfx1100 --wave-size 64 --strict", text);
+}

@@ -1,7 +1,7 @@
 //! gfx11 and gfx12: an SGPR that a VALU has read is cached, and a later write to it is seen late.
 
 use amdgpu_isa::{Generation, Opcode, Register, Target, WaveSize};
-use amdgpu_program::{Access, Rule};
+use amdgpu_program::{Access, Instruction, Rule};
 
 use super::prelude::*;
 use super::{salu, valu};
@@ -43,13 +43,7 @@ pub static HAZARDS: [Hazard; 3] = [
             },
             // LLVM lets a wait sink past instructions that read no SGPR, but not out of the block.
             need: Some(|pair| {
-                u8::from(
-                    pair.consumer.is(Class::TERMINATOR)
-                        || pair
-                            .consumer
-                            .reads()
-                            .any(|read| Banks::MASK.intersects(Banks::of(read))),
-                )
+                u8::from(pair.consumer.is(Class::TERMINATOR) || reads_sgpr(pair.consumer))
             }),
             level: |pair| {
                 let is_safe_reader =
@@ -141,6 +135,15 @@ fn if_primed(opening: &Opening) -> u8 {
 
 fn is_vcc(register: Option<Register>) -> bool {
     register.is_some_and(|register| register.overlaps(Register::VCC))
+}
+
+/// Of the implicit operands, only VCC counts.
+fn reads_sgpr(instruction: &Instruction) -> bool {
+    let sgprs = Operands::read(Banks::MASK).explicit_or_vcc();
+    instruction
+        .operands()
+        .iter()
+        .any(|operand| operand.register().is_some_and(|register| sgprs.includes(operand, register)))
 }
 
 /// The two halves of VCC count as one register.
