@@ -97,6 +97,11 @@ pub fn is_mfma(opcode: Opcode) -> bool {
     is(opcode, Class::MAI) && !matches!(opcode.kind(), Kind::AccRead | Kind::AccWrite)
 }
 
+/// A tensor load or store, and not the wait for them.
+pub fn moves_tensor(opcode: Opcode) -> bool {
+    is(opcode, Class::TENSOR_CNT) && !is(opcode, Class::SOPP)
+}
+
 /// Moves data between memory and LDS with no register in between. LLVM classes most of these as VALU too.
 pub fn is_lds_dma(opcode: Opcode) -> bool {
     is(opcode, Class::TENSOR_CNT)

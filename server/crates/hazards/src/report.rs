@@ -66,7 +66,7 @@ pub fn edits(remedy: Remedy, at: usize, fillers: &[&Instruction], target: Target
 
 /// The waits and nops just before a statement in its block, in order.
 pub fn fillers_before(function: &Function, at: usize) -> Vec<&Instruction> {
-    fillers_in(function, function.flow.blocks()[function.flow.block_of(at)].statements.start..at)
+    fillers_in(function, function.flow.leading_up_to(at))
 }
 
 /// The waits and nops that end a range of statements.

@@ -26,14 +26,15 @@ pub fn applies(demand: &Demand, consumer: usize, function: &Function) -> bool {
     let (blocks, producer) = (function.flow.blocks(), producer as usize);
     let (first, producer_block) =
         (function.flow.block_of(consumer), function.flow.block_of(producer));
-    if demand.beyond_llvm || (blocks[first].statements.start..consumer).contains(&producer) {
+    let straight = function.flow.leading_up_to(consumer);
+    if demand.beyond_llvm || straight.contains(&producer) {
         return false;
     }
     let is_matrix = is_mfma(function.instruction(producer).opcode());
     let is_searched_far = function.instruction(producer).is(Class::MAI | Class::DOT)
         || function.instruction(consumer).is(Class::MAI);
     // LLVM searched before it put its own nops in front of the consumer.
-    let padding = (blocks[first].statements.start..consumer)
+    let padding = straight
         .rev()
         .map(|at| function.instruction(at))
         .take_while(|it| is_filler(it))

@@ -37,6 +37,11 @@ impl ControlFlow {
         &self.blocks
     }
 
+    /// The statements before this one in its block.
+    pub fn leading_up_to(&self, statement: usize) -> Range<usize> {
+        self.blocks[self.block_of(statement)].statements.start..statement
+    }
+
     pub fn block_of(&self, statement: usize) -> usize {
         self.blocks.partition_point(|block| block.statements.end <= statement)
     }

@@ -156,9 +156,7 @@ impl Raised {
                 [Event::Gds, Event::GdsSource].into_iter().for_each(raise)
             }
             _ if instruction.is(Class::DS) && instruction.is(Class::LGKM_CNT) => raise(Event::Lds),
-            _ if instruction.is(Class::TENSOR_CNT) && !instruction.is(Class::SOPP) => {
-                raise(Event::Tensor)
-            }
+            _ if op::moves_tensor(instruction.opcode()) => raise(Event::Tensor),
             _ if instruction.is(Class::ASYNC_CNT) && !instruction.is(Class::SOPP) => {
                 raise(Event::Async)
             }

@@ -69,7 +69,7 @@ fn suspect_ranges(solver: &Solver, graph: &Graph, violations: &[Violation]) -> V
     let (flow, names) = (&solver.function.flow, solver.names);
     let ranges = violations.iter().flat_map(|violation| {
         let consumer = violation.at as usize;
-        let straight = flow.blocks()[flow.block_of(consumer)].statements.start..consumer;
+        let straight = flow.leading_up_to(consumer);
         let producers =
             violation.demands.iter().filter_map(|demand| Some(demand.producer? as usize));
         producers.filter(move |producer| !straight.contains(producer)).map(move |producer| {

@@ -8,7 +8,7 @@ use super::gfx11::is_matrix_input;
 use super::matrix::has_8_bit_input;
 use super::prelude::*;
 use super::valu;
-use crate::op::{ANY_WMMA, HardwareField};
+use crate::op::{ANY_WMMA, HardwareField, moves_tensor};
 
 /// The SGPRs whose writes are wrongly forwarded to readers of the flat scratch base.
 const SHADOWED_SGPRS: [(u32, Register, u8); 2] = [
@@ -157,10 +157,6 @@ pub static HAZARDS: [Hazard; 7] = [
 ];
 
 const MOST_TENSORS: u8 = 10;
-
-fn moves_tensor(opcode: Opcode) -> bool {
-    is(opcode, Class::TENSOR_CNT) && !is(opcode, Class::SOPP)
-}
 
 /// The phase counts the tensor operations issued since this one, which a wait for no more than that many sees done.
 fn count_tensors(passing: &Passing) -> Option<u8> {
