@@ -16,6 +16,9 @@ enum Command {
     Accuracy(accuracy::Arguments),
     /// Regenerate the instruction table from Debian's llvm-22-dev.
     Isa(isa::Arguments),
+    /// Run a program for `bench`, and print what it used.
+    #[command(hide = true)]
+    Usage { words: Vec<std::ffi::OsString> },
 }
 
 fn main() -> Result<()> {
@@ -23,5 +26,6 @@ fn main() -> Result<()> {
         Command::Accuracy(arguments) => accuracy::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Isa(arguments) => isa::run(&arguments),
+        Command::Usage { words } => bench::print_usage(&words),
     }
 }

@@ -2,36 +2,31 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use wait4::Wait4;
+use anyhow::{Result, ensure};
 
 use super::inputs::Shape;
-use super::{Measure, Workload};
+use super::{Measure, Workload, process};
 
 const TRIPLE: &str = "amdgcn-amd-amdhsa";
 
 /// The median of several runs. `prepare` runs before each, outside the time.
 fn measure(
     name: &str,
-    command: &mut Command,
+    command: &Command,
     runs: usize,
     prepare: impl Fn() -> Result<()>,
 ) -> Result<Measure> {
-    let mut measure = Measure { name: name.into(), ..Measure::default() };
+    let mut measure = Measure::new(name, Vec::new());
     for _ in 0..runs {
         prepare()?;
-        let start = Instant::now();
-        let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-        let usage = child.with_context(|| format!("cannot run {command:?}"))?.wait4()?;
-        measure.times.push(start.elapsed());
+        let (status, time, cpu, bytes) = process::usage(command)?;
         // For the product, status 1 only means findings.
         let worst = i32::from(name != "LLVM");
-        ensure!(usage.status.code().is_some_and(|code| code <= worst), "{command:?} failed");
-        measure.bytes = measure.bytes.max(Some(usage.rusage.maxrss));
-        let cpu = usage.rusage.utime + usage.rusage.stime;
+        ensure!(status.is_some_and(|code| code <= worst), "{command:?} failed");
+        measure.times.push(time);
+        measure.bytes = measure.bytes.max(Some(bytes));
         measure.cpu = Some(measure.cpu.map_or(cpu, |least| least.min(cpu)));
     }
     Ok(measure)
@@ -59,11 +54,9 @@ impl Workload {
     pub fn time_llvm(&self) -> Result<Measure> {
         let mut command = llvm_mc(self.shape, &self.source);
         if self.shape.is_mir() {
-            let passes = match self.shape {
-                Shape::Mir => {
-                    "-run-pass=si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards"
-                }
-                _ => "-run-pass=liveintervals",
+            let passes = match self.shape.is_virtual() {
+                true => "-run-pass=liveintervals",
+                false => "-run-pass=si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards",
             };
             command = Command::new("llc-22");
             command
@@ -75,14 +68,16 @@ impl Workload {
         measure("LLVM", command.args(["-o", "-"]), self.runs, || Ok(()))
     }
 
-    pub fn time_commands(&self) -> Result<Vec<Measure>> {
-        let is_virtual = self.shape == Shape::VirtualMir;
+    /// The first is `check`. Each runs only when it is asked for.
+    pub fn time_commands(&self) -> impl Iterator<Item = Result<Measure>> {
+        let is_virtual = self.shape.is_virtual();
         let commands = [
             ("check", &self.file, true),
             ("stats", &self.file, true),
             ("expand", &self.file, !self.shape.is_mir()),
             ("check --fix", &self.without_waits, !is_virtual),
-            ("check --fix --select perf/redundant", &self.file, !is_virtual),
+            ("check --fix --select perf/redundant-wait", &self.file, !is_virtual),
+            ("check --fix --select perf/redundant-nop", &self.file, !is_virtual),
             ("check --fix --select perf/costly-wait", &self.file, !is_virtual),
             ("check --fix --select perf/vopd", &self.file, self.shape == Shape::Rdna),
             ("check --fix --select perf/delay-alu", &self.file, self.shape == Shape::Rdna),
@@ -92,12 +87,12 @@ impl Workload {
             .file
             .with_file_name("copy")
             .with_extension(self.file.extension().unwrap_or_default());
-        let time = |(arguments, file, _): (&str, _, _)| {
+        let time = move |(arguments, file, _): (&str, _, _)| {
             let mut command = Command::new(&self.program);
             command.args(arguments.split(' ')).arg(&copy);
             command.args((self.shape == Shape::Listing).then_some("--target=gfx942:xnack-"));
-            measure(arguments, &mut command, self.runs, || Ok(fs::copy(file, &copy).map(drop)?))
+            measure(arguments, &command, self.runs, || Ok(fs::copy(file, &copy).map(drop)?))
         };
-        commands.into_iter().filter(|(.., applies)| *applies).map(time).collect()
+        commands.into_iter().filter(|(.., applies)| *applies).map(time)
     }
 }

@@ -10,39 +10,58 @@ use serde_json::{Value, json};
 use super::inputs::Shape;
 use super::{Measure, Workload};
 
+/// What a user waits for after a keystroke.
+pub const WHILE_TYPING: [&str; 6] =
+    ["edit", "hover", "completion", "codeAction", "inlayHint", "semanticTokens/range"];
+
+const SYMBOL: &str = "edit a .set that all lines use";
+const MACRO: &str = "edit a macro that all kernels use";
+const COMMENT: &str = "open a block comment";
+const TARGET: &str = "change the target";
+pub const FAR_REACHING: [&str; 4] = [SYMBOL, MACRO, COMMENT, TARGET];
+
 /// How many places are edited, and asked about.
 const PLACES: usize = 40;
 
+/// How often the rarer actions are timed.
+const ROUNDS: usize = 3;
+
 /// Lines that an editor shows at once.
 const SCREEN: usize = 60;
+
+/// Longer than the pause after which the server looks for hints.
+const PAUSE: Duration = Duration::from_millis(500);
 
 fn position(line: usize, character: usize) -> Value {
     json!({ "line": line, "character": character })
 }
 
-struct Editor {
+struct Editor<'a> {
     client: Client,
     uri: String,
+    shape: Shape,
+    /// As the document was opened, with their ends. Every edit is taken back.
+    lines: Vec<&'a str>,
     measures: Vec<Measure>,
 }
 
-impl Editor {
+impl Editor<'_> {
     fn time<T>(&mut self, name: &str, action: impl FnOnce(&mut Client, &str) -> T) -> T {
         let start = Instant::now();
         let result = action(&mut self.client, &self.uri);
-        self.record(name, start.elapsed());
+        let time = start.elapsed();
+        match self.measures.iter_mut().find(|measure| measure.name == name) {
+            Some(measure) => measure.times.push(time),
+            None => self.measures.push(Measure::new(name, vec![time])),
+        }
         self.client.inbox.clear();
         result
     }
 
-    fn record(&mut self, name: &str, time: Duration) {
-        match self.measures.iter_mut().find(|measure| measure.name == name) {
-            Some(measure) => measure.times.push(time),
-            None => self.measures.push(Measure {
-                name: name.into(),
-                times: vec![time],
-                ..Measure::default()
-            }),
+    /// Shows the peak so far beside the latest kind of action.
+    fn note_memory(&mut self) {
+        if let Some(last) = self.measures.last_mut() {
+            last.bytes = self.client.memory("VmHWM");
         }
     }
 
@@ -55,40 +74,93 @@ impl Editor {
         });
     }
 
-    /// Makes an edit and takes it back, three times.
+    /// Makes an edit and takes it back, several times.
     fn toggle(&mut self, name: &str, line: usize, old: &str, new: &str) {
         let lines = |text: &str| text.matches('\n').count();
-        for _ in 0..3 {
+        for _ in 0..ROUNDS {
             self.replace(name, line, lines(old), new);
             self.replace(name, line, lines(new), old);
         }
+        self.note_memory();
+    }
+
+    fn ask(&mut self, method: &str, mut params: Value) -> Value {
+        params["textDocument"] = json!({ "uri": self.uri });
+        match method.starts_with("amdgpu-analyzer/") {
+            true => self.request(method, params),
+            false => self.time(method, |client, uri| client.ask(method, uri, params)),
+        }
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.time(method, |client, _| client.request(method, params))
     }
 
     fn ask_at(&mut self, line: usize, text: &str) {
         let at = position(line, text.find(',').unwrap_or(text.len() - 1).saturating_sub(1));
+        for method in ["hover", "completion", "signatureHelp", "definition", "documentHighlight"] {
+            self.ask(method, json!({ "position": at }));
+        }
+        let context = json!({ "diagnostics": [], "includeDeclaration": true, "triggerKind": 1 });
+        self.ask("references", json!({ "position": at, "context": context }));
+        self.ask("codeAction", json!({ "range": { "start": at, "end": at }, "context": context }));
         let screen =
             json!({ "start": position(line.saturating_sub(SCREEN), 0), "end": position(line, 0) });
-        let context = json!({ "diagnostics": [], "includeDeclaration": true, "triggerKind": 1 });
-        for method in [
-            "hover",
-            "completion",
-            "signatureHelp",
-            "definition",
-            "references",
-            "documentHighlight",
-        ] {
-            self.ask(method, json!({ "position": at, "context": context.clone().as_object().filter(|_| method == "references") }));
-        }
-        self.ask("codeAction", json!({ "range": { "start": at, "end": at }, "context": context }));
         self.ask("inlayHint", json!({ "range": screen }));
         self.ask("semanticTokens/range", json!({ "range": screen }));
     }
 
-    fn ask(&mut self, method: &str, params: Value) {
-        self.time(method, |client, uri| client.ask(method, uri, params));
+    /// The server keeps some of these answers until the next edit.
+    fn ask_about_the_file(&mut self, label: usize) {
+        let at = position(label, self.lines[label].trim_end().len() - 3);
+        for method in ["documentSymbol", "foldingRange", "semanticTokens/full"] {
+            self.ask(method, json!({}));
+        }
+        self.request("workspace/symbol", json!({ "query": "kernel1" }));
+        let lens = self.ask("codeLens", json!({}))[1].take();
+        let command = self.request("codeLens/resolve", lens)["command"].take();
+        self.request("workspace/executeCommand", command);
+        for method in ["amdgpu-analyzer/status", "amdgpu-analyzer/pressure", "prepareRename"] {
+            self.ask(method, json!({ "position": at }));
+        }
+        let name = if self.shape.is_mir() { "bb.99999" } else { "renamed" };
+        self.ask("rename", json!({ "position": at, "newName": name }));
     }
 
-    fn type_in_a_burst(&mut self, line: usize, comment: &str) {
+    /// Each of these goes through the whole file again.
+    fn run_whole_file_actions(&mut self, wait: usize) {
+        self.ask("amdgpu-analyzer/expand", json!({ "position": position(0, 0) }));
+        self.note_memory();
+        self.replace("edit", wait, 1, "");
+        let range = json!({ "start": position(0, 0), "end": position(self.lines.len(), 0) });
+        let params = json!({ "range": range, "context": { "diagnostics": [] } });
+        let offered = self.client.ask("codeAction", &self.uri, params);
+        let is_fix_all = |action: &&Value| action["kind"] == "source.fixAll.amdgpu-analyzer";
+        if let Some(action) = offered.as_array().into_iter().flatten().find(is_fix_all) {
+            let resolve =
+                |client: &mut Client, _: &str| client.request("codeAction/resolve", action.clone());
+            self.time("codeAction/resolve, to fix all", resolve);
+            self.note_memory();
+        }
+        self.replace("edit", wait, 0, self.lines[wait]);
+    }
+
+    /// Lets the server look for `perf` hints. It sends none if it finds none, so its CPU time tells when it is done.
+    fn pause(&mut self) {
+        std::thread::sleep(PAUSE);
+        let path = format!("/proc/{}/stat", self.client.process.id());
+        let ticks = || {
+            let figures = std::fs::read_to_string(&path).unwrap_or_default();
+            figures.split(' ').skip(13).take(2).collect::<String>()
+        };
+        let mut before = String::new();
+        while std::mem::replace(&mut before, ticks()) != before {
+            std::thread::sleep(PAUSE / 5);
+        }
+    }
+
+    fn type_in_a_burst(&mut self, line: usize) {
+        let comment = "    ; ";
         self.time("100 keystrokes in a burst", |client, uri| {
             let keys = [comment, "\n"].concat();
             for (column, text) in
@@ -100,46 +172,39 @@ impl Editor {
             }
             client.diagnostics(uri)
         });
+        self.replace("edit", line, 1, "");
+    }
+
+    fn find(&self, start: &str) -> Option<usize> {
+        self.lines.iter().position(|line| line.trim_start().starts_with(start))
     }
 
     /// The edits that reach furthest.
-    fn make_hard_edits(&mut self, shape: Shape, lines: &[&str]) {
-        let middle = lines.len() / 2;
-        let find = |start: &str, from| {
-            (from..lines.len()).find(|&line| lines[line].trim_start().starts_with(start))
+    fn make_hard_edits(&mut self, label: usize) {
+        let (is_mir, head) = (self.shape.is_mir(), self.lines[label + 1]);
+        let opener = if is_mir { '#' } else { ';' };
+        self.toggle("edit the first line", 0, "", &format!("{opener} note\n"));
+        self.toggle("edit a loop head", label + 1, "", head);
+        let renamed = if is_mir { "  bb.99999:\n" } else { ".Lrenamed:\n" };
+        self.toggle("edit a label", label, self.lines[label], renamed);
+        (0..ROUNDS).for_each(|_| self.type_in_a_burst(label));
+        let is_plain = |text: &&&str| {
+            ["v_", "V_", "tile "].iter().any(|part| text.contains(part)) && !text.contains('\\')
         };
-        self.toggle(
-            "edit the first line",
-            0,
-            "",
-            if shape.is_mir() { "# note\n" } else { "; note\n" },
-        );
-        if let Some(line) = find(".set base", 0) {
-            self.toggle("edit a .set that all lines use", line, lines[line], ".set base, 2\n");
+        let plain = self.lines[label..].iter().take(200).filter(is_plain);
+        let paste: String = plain.cycle().take(10_000).copied().collect();
+        self.toggle("paste 10,000 lines", label + 1, "", &paste);
+        if let Some(line) = self.find(".set base") {
+            self.toggle(SYMBOL, line, self.lines[line], ".set base, 2\n");
         }
-        if let Some(line) = find(".macro tile", 0) {
-            self.toggle("edit a macro that all kernels use", line + 1, "", "  s_nop 0\n");
+        if let Some(line) = self.find(".macro tile") {
+            self.toggle(MACRO, line + 1, "", "  s_nop 0\n");
         }
-        if let Some(line) = find(".Lloop", middle).or(find("bb.1", middle)) {
-            let at = position(line, lines[line].len() - 3);
-            self.ask("rename", json!({ "position": at, "newName": if shape.is_mir() { "bb.9" } else { "renamed" } }));
-            self.toggle("edit a loop head", line + 1, "", lines[line + 1]);
-            if !shape.is_mir() {
-                self.toggle("edit a label", line, lines[line], ".Lrenamed:\n");
-                self.toggle("open a block comment", line, "", "/*\n");
-            }
-            let is_plain = |text: &&&str| text.contains("v_") || text.contains("V_");
-            let paste: String = lines[line..]
-                .iter()
-                .take(200)
-                .filter(is_plain)
-                .cycle()
-                .take(10_000)
-                .copied()
-                .collect();
-            self.toggle("paste 10,000 lines", line + 1, "", &paste);
+        if !is_mir {
+            self.toggle(COMMENT, label, "", "/*\n");
         }
-        self.type_in_a_burst(middle, "    ; ");
+        let other = if self.shape == Shape::Rdna { "gfx1201" } else { "gfx950:xnack-" };
+        self.toggle(TARGET, 0, "", &format!("{opener} amdgpu-analyzer: target={other}\n"));
     }
 }
 
@@ -147,42 +212,44 @@ impl Workload {
     pub fn time_server(&self, seed: u64) -> Result<Vec<Measure>> {
         let text = std::fs::read_to_string(&self.file)?;
         let lines: Vec<_> = text.split_inclusive('\n').collect();
+        let all = |is_wanted: &dyn Fn(&str) -> bool| {
+            let numbers = (0..lines.len() - 1).filter(|&line| is_wanted(lines[line].trim()));
+            numbers.collect::<Vec<_>>()
+        };
+        // Deleting a wait makes an error appear. Where there are none, any instruction will do.
+        let starting = |start| all(&|line| line.to_lowercase().starts_with(start));
+        let mut places = ["s_wait", "tile", "global_store"].into_iter().map(starting);
+        let places = places.find(|found| found.len() > 4).context("nothing to edit")?;
+        let is_loop =
+            |line: &str| line.starts_with("bb.") && line.ends_with("1:") || line.contains("loop");
+        let labels = all(&|line| line.ends_with(':') && is_loop(line) || line.ends_with(">:"));
+        let label = *labels.get(labels.len() / 2).context("no label to edit")?;
+
         let options = json!({ "defaultTarget": "gfx942:xnack-" });
         let params =
             json!({ "capabilities": full_capabilities(), "initializationOptions": options });
         let client = Client::spawn_program(&self.program).initialize(params);
         let uri = format!("untitled:bench.{}", if self.shape.is_mir() { "mir" } else { "s" });
-        let mut editor = Editor { client, uri, measures: Vec::new() };
+        let mut editor = Editor { client, uri, shape: self.shape, lines, measures: Vec::new() };
         editor.time("open", |client, uri| client.open(uri, &text));
-
-        // Deleting a wait makes an error appear. Where there are none, any instruction will do.
-        let starting = |start: &str| {
-            let matches =
-                |&line: &usize| lines[line].trim_start().to_lowercase().starts_with(start);
-            Some((0..lines.len() - 1).filter(matches).collect::<Vec<_>>())
-                .filter(|found| found.len() > 4)
-        };
-        let places = ["s_wait", "tile", "global_store"]
-            .into_iter()
-            .find_map(starting)
-            .context("nothing to edit")?;
+        editor.note_memory();
         let mut random = Rng::with_seed(seed);
         for line in (0..PLACES).filter_map(|_| random.choice(&places).copied()) {
             editor.replace("edit", line, 1, "");
-            editor.ask_at(line, lines[line + 1]);
-            editor.replace("edit", line, 0, lines[line]);
+            editor.ask_at(line, editor.lines[line + 1]);
+            editor.replace("edit", line, 0, editor.lines[line]);
         }
-        editor.measures[1].bytes = editor.client.memory("VmHWM");
-        for method in ["documentSymbol", "foldingRange", "codeLens", "semanticTokens/full"] {
-            editor.ask(method, json!({}));
+        editor.note_memory();
+        for _ in 0..ROUNDS {
+            editor.replace("edit", label, 1, editor.lines[label]);
+            editor.ask_about_the_file(label);
         }
-        editor.time("workspace/symbol", |client, _| {
-            client.request("workspace/symbol", json!({ "query": "kernel1" }))
-        });
-        editor.make_hard_edits(self.shape, &lines);
-        if let Some(last) = editor.measures.last_mut() {
-            last.bytes = editor.client.memory("VmHWM");
-        }
+        editor.note_memory();
+        editor.pause();
+        editor.replace("edit after a pause for hints", label, 1, editor.lines[label]);
+        editor.note_memory();
+        editor.make_hard_edits(label);
+        editor.run_whole_file_actions(places[places.len() / 2]);
         Ok(editor.measures)
     }
 }

@@ -1,10 +1,11 @@
 //! Seeded inputs of each shape. They are written without waits, which the product's `--fix` then adds.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
+use clap::ValueEnum;
 use fastrand::Rng;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Shape {
     /// Kernels of 600 lines.
     ManyKernels,
@@ -24,6 +25,16 @@ pub enum Shape {
     Mir,
     /// MIR before it.
     VirtualMir,
+    /// One function of MIR after register allocation.
+    OneMir,
+    /// One function of MIR before it.
+    OneVirtualMir,
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+    }
 }
 
 impl Shape {
@@ -32,15 +43,20 @@ impl Shape {
     }
 
     pub fn is_mir(self) -> bool {
-        matches!(self, Self::Mir | Self::VirtualMir)
+        matches!(self, Self::Mir | Self::OneMir) || self.is_virtual()
+    }
+
+    pub fn is_virtual(self) -> bool {
+        matches!(self, Self::VirtualMir | Self::OneVirtualMir)
     }
 
     /// Text that comes to about this many lines once it has its waits and its macros are expanded.
     pub fn generate(self, lines: usize, seed: u64) -> String {
         let mut writer =
             Writer { shape: self, random: Rng::with_seed(seed), text: String::new(), values: 0 };
-        let lines = if self == Self::VirtualMir { lines } else { lines * 7 / 8 };
-        let kernels = if self == Self::OneKernel { 1 } else { lines.div_ceil(KERNEL_LINES) };
+        let lines = if self.is_virtual() { lines } else { lines * 7 / 8 };
+        let is_one = matches!(self, Self::OneKernel | Self::OneMir | Self::OneVirtualMir);
+        let kernels = if is_one { 1 } else { lines.div_ceil(KERNEL_LINES) };
         writer.prelude();
         for kernel in 0..kernels {
             match self.is_mir() {
@@ -121,7 +137,7 @@ struct Writer {
 }
 
 impl Writer {
-    fn line(&mut self, line: impl std::fmt::Display) {
+    fn line(&mut self, line: impl fmt::Display) {
         writeln!(self.text, "{line}").expect("a string grows");
     }
 
@@ -172,18 +188,20 @@ impl Writer {
     }
 
     fn mir_function(&mut self, kernel: usize, lines: usize) {
-        self.line(format_args!("---\nname: kernel{kernel}\nmachineFunctionInfo:\n  isEntryFunction: true\nbody: |\n  bb.0:"));
-        if self.shape == Shape::VirtualMir {
+        self.line(format_args!("---\nname: kernel{kernel}\nmachineFunctionInfo:\n  isEntryFunction: true\n  occupancy: 4\nbody: |\n  bb.0:"));
+        if self.shape.is_virtual() {
             self.line("    %0:vgpr_32 = COPY $vgpr0");
             self.values = 1;
         }
-        for line in 0..lines {
-            if line == lines / 2 {
-                self.line("  bb.1:");
-            }
-            self.instruction();
+        let loops = lines.div_ceil(KERNEL_LINES);
+        for block in (1..).step_by(2).take(loops) {
+            (0..lines / loops / 2).for_each(|_| self.instruction());
+            self.line(format_args!("  bb.{block}:"));
+            (0..(lines / loops).div_ceil(2)).for_each(|_| self.instruction());
+            self.line(format_args!("    S_CBRANCH_SCC1 %bb.{block}, implicit $scc"));
+            self.line(format_args!("  bb.{}:", block + 1));
         }
-        self.line("    S_CBRANCH_SCC1 %bb.1, implicit $scc\n  bb.2:\n    S_ENDPGM 0\n...");
+        self.line("    S_ENDPGM 0\n...");
     }
 
     fn instruction(&mut self) {
@@ -191,7 +209,7 @@ impl Writer {
         let &(_, assembly, mir, rdna) =
             weighted.nth(self.random.usize(..32)).expect("the weights sum to 32");
         let (indentation, form) = match self.shape {
-            Shape::Mir | Shape::VirtualMir => ("    ", mir),
+            shape if shape.is_mir() => ("    ", mir),
             Shape::Rdna => ("  ", rdna.unwrap_or(assembly)),
             _ => ("  ", assembly),
         };
@@ -211,11 +229,13 @@ impl Writer {
         let number = self.random.usize(2..registers);
         match (kind, self.shape) {
             ("K", _) => (4 * self.random.u32(..constants)).to_string(),
-            ("S", Shape::Mir | Shape::VirtualMir) => format!("$sgpr{}", 4 + number % 16),
+            ("S", shape) if shape.is_mir() => format!("$sgpr{}", 4 + number % 16),
             ("S", _) => format!("s{}", 4 + number % 16),
-            ("D", Shape::VirtualMir) => format!("%{}:vgpr_32", self.values),
-            (_, Shape::VirtualMir) => format!("%{}", self.values.saturating_sub(number * 2)),
-            (_, Shape::Mir) => format!("$vgpr{number}"),
+            ("D", shape) if shape.is_virtual() => format!("%{}:vgpr_32", self.values),
+            (_, shape) if shape.is_virtual() => {
+                format!("%{}", self.values.saturating_sub(number * 2))
+            }
+            (_, shape) if shape.is_mir() => format!("$vgpr{number}"),
             (_, Shape::Symbolic) => format!("v[tile{}+{}]", number / 8, number % 8),
             _ => format!("v{number}"),
         }

@@ -2,9 +2,12 @@
 
 mod commands;
 mod editor;
+mod goals;
 mod inputs;
+mod process;
 
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -13,6 +16,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use inputs::Shape;
+pub use process::print_usage;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,12 +26,15 @@ pub struct Arguments {
     /// The sizes of input, in lines.
     #[arg(long, value_delimiter = ',', default_values_t = [100, 1_000, 100_000, 1_000_000])]
     lines: Vec<usize>,
-    /// Time only the command line, or only the server.
+    /// Time only the command line, or only the server and `check`.
     #[arg(long, value_parser = ["commands", "server"])]
     only: Option<String>,
     /// The program to time [default: a release build, which is made first].
     #[arg(long)]
     program: Option<PathBuf>,
+    /// How often each command is run [default: 3 to 21, by size].
+    #[arg(long)]
+    runs: Option<NonZeroUsize>,
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
@@ -42,17 +49,33 @@ struct Workload {
     runs: usize,
 }
 
-#[derive(Default)]
+/// All that was measured on one input.
+struct Report {
+    shape: Shape,
+    /// As asked for. The file has about as many.
+    lines: usize,
+    llvm: Measure,
+    measures: Vec<Measure>,
+}
+
 struct Measure {
     name: String,
     times: Vec<Duration>,
-    /// The least time on all cores together.
+    /// The least time on all cores together. Only commands have it.
     cpu: Option<Duration>,
     /// Peak resident memory.
     bytes: Option<u64>,
 }
 
 impl Measure {
+    fn new(name: &str, times: Vec<Duration>) -> Self {
+        Self { name: name.into(), times, cpu: None, bytes: None }
+    }
+
+    fn megabytes(&self) -> Option<f64> {
+        self.bytes.map(|bytes| bytes as f64 / 1e6)
+    }
+
     fn milliseconds(&self, percentile: usize) -> f64 {
         let mut times = self.times.clone();
         times.sort();
@@ -75,23 +98,25 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let shapes =
         if arguments.shapes.is_empty() { Shape::value_variants() } else { &arguments.shapes };
     let wants = |part| arguments.only.as_ref().is_none_or(|only| only == part);
+    let mut reports = Vec::new();
     for (&shape, &lines) in
         shapes.iter().flat_map(|shape| arguments.lines.iter().map(move |lines| (shape, lines)))
     {
-        let name =
-            shape.to_possible_value().map_or(String::new(), |value| value.get_name().to_owned());
-        let folder = target.join(format!("bench/{name}-{lines}"));
-        let workload = Workload::create(&program, &folder, shape, lines, arguments.seed)?;
-        let mut measures = vec![workload.time_llvm()?];
-        if wants("commands") {
-            measures.extend(workload.time_commands()?);
-        }
+        let folder = target.join(format!("bench/{shape}-{lines}"));
+        let workload = Workload::create(&program, &folder, shape, lines, arguments)?;
+        let llvm = workload.time_llvm()?;
+        let commands =
+            workload.time_commands().take(if wants("commands") { usize::MAX } else { 1 });
+        let mut measures = commands.collect::<Result<Vec<_>>>()?;
         if wants("server") && lines >= 1_000 {
             measures.extend(workload.time_server(arguments.seed)?);
         }
-        println!("\n## {name}, {} lines\n", fs::read_to_string(&workload.file)?.lines().count());
-        print_table(&measures);
+        println!("\n## {shape}, {} lines\n", fs::read_to_string(&workload.file)?.lines().count());
+        let report = Report { shape, lines, llvm, measures };
+        print_table(&report);
+        reports.push(report);
     }
+    goals::print(&reports);
     Ok(())
 }
 
@@ -101,13 +126,13 @@ impl Workload {
         folder: &Path,
         shape: Shape,
         lines: usize,
-        seed: u64,
+        arguments: &Arguments,
     ) -> Result<Self> {
         fs::create_dir_all(folder)?;
         let path =
             |name| folder.join(name).with_extension(if shape.is_mir() { "mir" } else { "s" });
         let (without_waits, source) = (path("without-waits"), path("input"));
-        fs::write(&without_waits, shape.generate(lines, seed))?;
+        fs::write(&without_waits, shape.generate(lines, arguments.seed))?;
         fs::copy(&without_waits, &source)?;
         let fix = Command::new(program).args(["check", "--fix"]).arg(&source).output()?;
         ensure!(fix.status.success(), "--fix left findings in {}", source.display());
@@ -117,26 +142,25 @@ impl Workload {
             fs::write(&file, commands::disassemble(shape, &source)?)?;
             fs::write(&without_waits, commands::disassemble(shape, &without_waits)?)?;
         }
-        let runs = (300_000 / lines).clamp(1, 21);
+        let runs = arguments.runs.map_or((500_000 / lines).clamp(3, 21), NonZeroUsize::get);
         Ok(Self { program: program.to_owned(), shape, file, without_waits, source, runs })
     }
 }
 
-/// The first measure is LLVM's.
-fn print_table(measures: &[Measure]) {
+fn print_table(Report { llvm, measures, .. }: &Report) {
     println!(
-        "| {:38} | Median, ms | 95%, ms | Times as fast as LLVM | CPU, ms | Peak MB |",
+        "| {:40} | Median, ms | 95%, ms | Times as fast as LLVM | CPU, ms | Peak MB |",
         "Action"
     );
-    println!("|{:-<40}|-----------:|--------:|----------------------:|--------:|--------:|", "");
-    for measure in measures {
+    println!("|{:-<42}|-----------:|--------:|----------------------:|--------:|--------:|", "");
+    for measure in std::iter::once(llvm).chain(measures) {
         let (median, slow) = (measure.milliseconds(50), measure.milliseconds(95));
-        let ratio = measures[0].milliseconds(50) / median;
+        let ratio = llvm.milliseconds(50) / median;
         let cpu =
             measure.cpu.map_or(String::new(), |cpu| format!("{:.1}", cpu.as_secs_f64() * 1e3));
-        let megabytes = measure.bytes.map_or(String::new(), |bytes| (bytes >> 20).to_string());
+        let megabytes = measure.megabytes().map_or(String::new(), |peak| format!("{peak:.0}"));
         println!(
-            "| {:38} | {median:10.1} | {slow:7.1} | {ratio:21.1} | {cpu:>7} | {megabytes:>7} |",
+            "| {:40} | {median:10.1} | {slow:7.1} | {ratio:21.1} | {cpu:>7} | {megabytes:>7} |",
             measure.name
         );
     }
