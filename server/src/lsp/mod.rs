@@ -6,6 +6,7 @@
 mod actions;
 mod capabilities;
 mod diagnostics;
+mod dispatch;
 mod document;
 mod features;
 mod includes;
@@ -24,9 +25,6 @@ use tower_lsp_server::LspService;
 
 use protocol::Backend;
 
-/// Requests that wait for an analysis must never fill the slots that edits need.
-const CONCURRENT_MESSAGES: usize = 4096;
-
 /// Serves on standard input and output. Returns whether the client asked to shut down before it left.
 pub fn serve() -> Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread()
@@ -35,15 +33,12 @@ pub fn serve() -> Result<bool> {
         .build()?;
     let (output, writer) = transport::Output::open();
     let (service, socket) = LspService::build(|client| Backend::new(client, output.clone()))
-        .custom_method(transport::REJECT, Backend::reject)
         .custom_method("amdgpu-analyzer/status", Backend::status)
         .custom_method("amdgpu-analyzer/expand", Backend::expand)
         .custom_method("amdgpu-analyzer/pressure", Backend::pressure)
         .finish();
     let server = service.inner().server.clone();
-    let input = transport::input(runtime.handle().clone());
-    let connection = tower_lsp_server::Server::new(input, output.clone(), socket);
-    runtime.block_on(connection.concurrency_level(CONCURRENT_MESSAGES).serve(service));
+    runtime.block_on(dispatch::run(service, socket, &output));
     // Workers may be waiting on its timers, and the process is about to end.
     std::mem::forget(runtime);
     output.close();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use serde_json::json;
-use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
@@ -25,11 +25,6 @@ pub struct Backend {
 impl Backend {
     pub fn new(client: Client, output: transport::Output) -> Self {
         Self { server: Arc::new(Server::new(client, output)) }
-    }
-
-    /// Answers for a message that [`transport`] turned away.
-    pub async fn reject(&self, [code]: [i64; 1]) -> Result<()> {
-        Err(Error::new(ErrorCode::from(code)))
     }
 }
 

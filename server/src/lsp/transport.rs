@@ -1,29 +1,26 @@
-//! Standard input and output. It screens the client's messages, and ends the process when the client is gone.
+//! Standard input and output. It decodes the client's messages, and ends the process when the client is gone.
 //!
-//! tower-lsp-server stops reading after one message that it cannot decode. So such a message is
-//! swapped for a request whose answer is the error that JSON-RPC prescribes.
+//! The transport of tower-lsp-server stops reading after one message that it cannot decode, and keeps a buffer as
+//! large as the largest document.
 
 use std::io::{self, BufRead, Read, Write};
-use std::pin::Pin;
 use std::sync::mpsc::{Sender, channel};
-use std::task::{Context, Poll};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use amdgpu_check::Input;
 use serde::Serialize;
-use serde_json::json;
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
-use tokio::runtime::Handle;
-use tower_lsp_server::jsonrpc::{ErrorCode, Id, Request};
+use tokio::sync::mpsc::Receiver;
+use tower_lsp_server::jsonrpc::{Error, Request, Response};
 use tower_lsp_server::ls_types::{Diagnostic, Uri};
-
-pub const REJECT: &str = "amdgpu-analyzer/reject";
 
 /// Room for the largest document, with its escapes.
 const MESSAGE_BYTES: u64 = 2 * Input::MAX_BYTES as u64;
 
 const HEADER_BYTES: u64 = 4096;
+
+/// How far reading may run ahead of the server.
+const QUEUED_MESSAGES: usize = 128;
 
 /// How long answers that are under way may take once the client has left.
 const GRACE: Duration = Duration::from_secs(2);
@@ -32,7 +29,6 @@ const GRACE: Duration = Duration::from_secs(2);
 #[derive(Clone)]
 pub struct Output {
     messages: Sender<Option<Vec<u8>>>,
-    unflushed: Vec<u8>,
 }
 
 impl Output {
@@ -47,11 +43,18 @@ impl Output {
                 }
             }
         });
-        (Self { messages, unflushed: Vec::new() }, writer)
+        (Self { messages }, writer)
     }
 
     pub fn close(&self) {
         let _ = self.messages.send(None);
+    }
+
+    pub fn send(&self, message: &impl Serialize) {
+        if let Ok(body) = serde_json::to_vec(message) {
+            let header = format!("Content-Length: {}\r\n\r\n", body.len());
+            let _ = self.messages.send(Some([header.as_bytes(), &body].concat()));
+        }
     }
 
     /// Any thread may publish. Going through the library would build a JSON tree first, which for a few
@@ -64,54 +67,43 @@ impl Output {
             version: Option<i32>,
             diagnostics: &'a [&'a Diagnostic],
         }
-        let mut body =
-            br#"{"jsonrpc":"2.0","method":"textDocument/publishDiagnostics","params":"#.to_vec();
-        if serde_json::to_writer(&mut body, &Params { uri, version, diagnostics }).is_ok() {
-            body.push(b'}');
-            let _ = self.messages.send(Some(frame(&body)));
+        #[derive(Serialize)]
+        struct Notification<'a> {
+            jsonrpc: &'a str,
+            method: &'a str,
+            params: Params<'a>,
         }
+        let params = Params { uri, version, diagnostics };
+        self.send(&Notification {
+            jsonrpc: "2.0",
+            method: "textDocument/publishDiagnostics",
+            params,
+        });
     }
 }
 
-/// The library flushes only between messages.
-impl AsyncWrite for Output {
-    fn poll_write(
-        mut self: Pin<&mut Self>,
-        _: &mut Context,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        self.unflushed.extend(bytes);
-        Poll::Ready(Ok(bytes.len()))
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
-        let messages = std::mem::take(&mut self.unflushed);
-        Poll::Ready(self.messages.send(Some(messages)).map_err(io::Error::other))
-    }
-
-    fn poll_shutdown(self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        self.poll_flush(context)
-    }
+pub enum Message {
+    /// Or a notification.
+    Request(Request),
+    Response(Response),
+    /// With the error that JSON-RPC prescribes.
+    Broken(Error),
 }
 
-fn frame(body: &[u8]) -> Vec<u8> {
-    [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat()
-}
-
-pub fn input(runtime: Handle) -> impl AsyncRead + Unpin {
-    let (reader, mut writer) = tokio::io::duplex(1 << 20);
+pub fn input() -> Receiver<Message> {
+    let (sender, messages) = tokio::sync::mpsc::channel(QUEUED_MESSAGES);
     std::thread::spawn(move || {
         let mut stdin = io::stdin().lock();
         while let Ok(Some(body)) = next_body(&mut stdin) {
-            if runtime.block_on(writer.write_all(&frame(&screen(body)))).is_err() {
+            if sender.blocking_send(decode(body)).is_err() {
                 break;
             }
         }
-        drop(writer);
+        drop(sender);
         std::thread::sleep(GRACE);
         std::process::exit(1);
     });
-    reader
+    messages
 }
 
 /// `None` at the end of input. A body that has no length, or too great a one, comes back empty.
@@ -133,26 +125,25 @@ fn next_body(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     }
     let mut body = Vec::new();
     match length {
-        0..=MESSAGE_BYTES => _ = input.take(length).read_to_end(&mut body)?,
+        0..=MESSAGE_BYTES => {
+            body.reserve_exact(length as usize);
+            input.take(length).read_to_end(&mut body)?;
+        }
         _ => _ = io::copy(&mut input.take(length), &mut io::sink())?,
     }
     Ok(Some(body))
 }
 
-fn screen(body: Vec<u8>) -> Vec<u8> {
-    let reject = |id: &Id, code: ErrorCode| json!({ "jsonrpc": "2.0", "id": id, "method": REJECT, "params": [code.code()] });
-    let replacement = match serde_json::from_slice::<Request>(&body) {
-        Err(error) if error.is_data() => reject(&Id::Null, ErrorCode::InvalidRequest),
-        Err(_) => reject(&Id::Null, ErrorCode::ParseError),
-        Ok(_) if str::from_utf8(&body).is_err() => reject(&Id::Null, ErrorCode::ParseError),
-        Ok(request) => match (request.method(), request.id()) {
-            // The library would leave these unanswered, and refuse `shutdown` with empty parameters.
-            (method, Some(id)) if method.starts_with("$/") => reject(id, ErrorCode::MethodNotFound),
-            ("shutdown", Some(id)) => json!({ "jsonrpc": "2.0", "id": id, "method": "shutdown" }),
-            _ => return body,
-        },
-    };
-    replacement.to_string().into_bytes()
+fn decode(body: Vec<u8>) -> Message {
+    let Ok(text) = String::from_utf8(body) else { return Message::Broken(Error::parse_error()) };
+    match text.parse::<Request>() {
+        Ok(request) if request.method().is_empty() => {
+            text.parse().map_or(Message::Request(request), Message::Response)
+        }
+        Ok(request) => Message::Request(request),
+        Err(error) if error.is_data() => Message::Broken(Error::invalid_request()),
+        Err(_) => Message::Broken(Error::parse_error()),
+    }
 }
 
 /// Ends the process when the editor's does, in case something else keeps the pipe open.
