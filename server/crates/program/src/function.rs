@@ -88,8 +88,8 @@ pub struct Resources {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct VirtualRegister {
-    /// Without the `%`.
-    pub name: Arc<str>,
+    /// Without the `%`. `None` if it is the register's index.
+    pub name: Option<Arc<String>>,
     pub bank: Bank,
     pub bits: u32,
 }
@@ -112,6 +112,12 @@ pub struct Function {
 impl Function {
     pub fn instruction(&self, statement: usize) -> &Instruction {
         &self.statements[statement].instruction
+    }
+
+    /// Without the `%`.
+    pub fn virtual_name(&self, register: u32) -> String {
+        let name = self.virtual_registers.get(register as usize).and_then(|it| it.name.as_deref());
+        name.cloned().unwrap_or_else(|| register.to_string())
     }
 
     /// The statements without the copies of local routines.

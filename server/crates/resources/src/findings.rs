@@ -8,14 +8,19 @@ use amdgpu_program::{
 use foldhash::HashMap;
 
 use crate::limits::Limits;
+use crate::liveness::Pieces;
 use crate::occupancy::Demand;
 use crate::rules::{self, rules};
 use crate::{Counts, Pressure};
+
+/// The liveness of a function with fewer statements is quick to find again as a whole.
+const SMALL_FUNCTION: usize = 4000;
 
 #[derive(Default)]
 pub struct Checker {
     /// The peak and its statement, by the fingerprints of the last program's functions.
     peaks: HashMap<u64, (Counts, Option<usize>)>,
+    pieces: Pieces,
 }
 
 impl Checker {
@@ -28,6 +33,10 @@ impl Checker {
         let mut check = |function: &Function| {
             let limits = Limits::of(function);
             let peak = || {
+                if function.statements.len() > SMALL_FUNCTION {
+                    let pressure = self.pieces.pressure(function);
+                    return (pressure.peak, pressure.peak_at);
+                }
                 let key = function.fingerprint();
                 *self.peaks.entry(key).or_insert_with(|| {
                     known.get(&key).copied().unwrap_or_else(|| {
@@ -43,7 +52,9 @@ impl Checker {
             findings.retain(|finding| selection.includes(finding.rule));
             findings
         };
-        program.functions.iter().map(&mut check).collect()
+        let findings = program.functions.iter().map(&mut check).collect();
+        self.pieces.end_round();
+        findings
     }
 }
 

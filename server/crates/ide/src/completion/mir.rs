@@ -38,8 +38,11 @@ pub fn offer(document: Document, line: u32, finished: &str, typed: &str) -> Opti
             items(Sort::Register, registers.map(|register| document.spell(register)))
         }
         Some('%') => {
-            let used = function.virtual_registers.iter().filter(|register| register.bits > 0);
-            let mut all = items(Sort::VirtualRegister, used.map(|it| format!("%{}", it.name)));
+            let used = (0..).zip(&function.virtual_registers).filter(|(_, it)| it.bits > 0);
+            let mut all = items(
+                Sort::VirtualRegister,
+                used.map(|(index, _)| format!("%{}", function.virtual_name(index))),
+            );
             let blocks = outline::blocks(document, function_lines(document, line));
             all.extend(items(Sort::Block, blocks.iter().map(|block| format!("%{}", block.name))));
             all

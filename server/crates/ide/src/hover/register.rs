@@ -65,7 +65,10 @@ fn aliases(site: Site, register: Register) -> Vec<String> {
 
 pub fn unallocated(page: &mut Page, document: Document, line: u32, word: &Word) -> Option<()> {
     let function = &document.snapshot.functions()[document.function_at(line)?];
-    let register = function.virtual_registers.iter().find(|it| *it.name == word.text[1..])?;
+    let (name, all) = (&word.text[1..], &function.virtual_registers);
+    let numbered = name.parse().ok().and_then(|index: usize| all.get(index));
+    let named = || all.iter().rfind(|it| it.name.as_deref().is_some_and(|own| own == name));
+    let register = numbered.filter(|it| it.name.is_none()).or_else(named)?;
     let (writes, reads): (Vec<_>, Vec<_>) =
         names::occurrences(document, line, word).into_iter().partition(|it| it.is_write);
     let size = match register.bank {

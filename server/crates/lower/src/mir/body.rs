@@ -3,25 +3,25 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use amdgpu_isa::Class;
-use amdgpu_program::{ControlFlow, Finding, Marks, Origin, Statement, Value};
+use amdgpu_isa::{Class, Kind};
+use amdgpu_program::{ControlFlow, Finding, Marks, Origin, Span, Statement, Value};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::lines::Line;
-use super::meaning::{BlockName, Item, Parsed};
+use super::meaning::{BlockName, Details, Item, Meaning, Parsed};
 use super::rules::{INVALID, UNDEFINED_BLOCK};
 
 #[derive(Default)]
 pub struct Body<'a> {
     pub statements: Vec<Statement>,
     /// The statements that name virtual registers.
-    pub with_virtuals: Vec<(usize, &'a Parsed)>,
+    pub with_virtuals: Vec<(usize, &'a Meaning)>,
     /// Whether a line could not be read.
     pub has_gap: bool,
     blocks: Vec<Block>,
     indices: HashMap<u32, usize>,
-    phis: Vec<(usize, &'a Parsed)>,
+    phis: Vec<(usize, &'a Parsed, &'a Details)>,
     /// For the next statement.
     marks: Marks,
     /// The header of the open bundle.
@@ -42,46 +42,60 @@ impl<'a> Body<'a> {
         let mut body = Self { statements, ..Self::default() };
         for number in ranges.iter().cloned().flatten() {
             let line = &lines[number];
-            let Some(meaning) = &line.meaning else { continue };
             let at = |span| line.origin(number, span);
-            if let Some(problem) = &meaning.problem {
-                problem.report(at, findings);
+            if let Some(details) = &line.meaning.details {
+                body.add_details(details, line.meaning.parsed.as_ref(), at, findings);
             }
-            let place = |block: &BlockName| (block.number, at(block.span));
-            match &meaning.item {
-                Item::Empty => {}
-                Item::Gap => {
-                    (body.has_gap, body.marks) = (true, Marks::AFTER_GAP);
-                    body.block();
-                }
-                Item::Block(name) => {
-                    body.close_block(findings);
-                    if *body.indices.entry(name.number).or_insert(body.blocks.len())
-                        != body.blocks.len()
-                    {
-                        let message = format!("bb.{} is already defined", name.number);
-                        findings.push(Finding::new(&INVALID, at(name.span), message));
-                    }
-                    body.blocks.push(Block { start: body.statements.len(), ..Block::default() });
-                }
-                Item::Successors(blocks) => {
-                    body.block().stated.get_or_insert_default().extend(blocks.iter().map(place));
-                }
-                Item::BundleEnd(span) => {
-                    if body.bundle.take().is_none() && !body.has_gap {
-                        findings.push(Finding::new(&INVALID, at(*span), "no bundle is open"));
-                    }
-                }
-                Item::Statement(parsed) => {
-                    let branches = parsed.blocks.iter().filter(|_| !parsed.is_phi);
-                    let block = body.block();
-                    branches.for_each(|(_, name)| block.branches.push(place(name)));
-                    body.push(parsed, at(parsed.span), findings);
-                }
+            if let Some(parsed) = &line.meaning.parsed {
+                body.push(&line.meaning, parsed, at(parsed.span), findings);
             }
         }
         body.close_block(findings);
         body
+    }
+
+    fn add_details(
+        &mut self,
+        details: &'a Details,
+        parsed: Option<&'a Parsed>,
+        at: impl Fn(Span) -> Origin,
+        findings: &mut Vec<Finding>,
+    ) {
+        if let Some(problem) = &details.problem {
+            problem.report(&at, findings);
+        }
+        let place = |block: &BlockName| (block.number, at(block.span));
+        match (&details.item, parsed) {
+            (Some(Item::Gap), _) => {
+                (self.has_gap, self.marks) = (true, Marks::AFTER_GAP);
+                self.block();
+            }
+            (Some(Item::Block(name)), _) => {
+                self.close_block(findings);
+                if *self.indices.entry(name.number).or_insert(self.blocks.len())
+                    != self.blocks.len()
+                {
+                    let message = format!("bb.{} is already defined", name.number);
+                    findings.push(Finding::new(&INVALID, at(name.span), message));
+                }
+                self.blocks.push(Block { start: self.statements.len(), ..Block::default() });
+            }
+            (Some(Item::Successors(blocks)), _) => {
+                self.block().stated.get_or_insert_default().extend(blocks.iter().map(place));
+            }
+            (Some(Item::BundleEnd(span)), _) => {
+                if self.bundle.take().is_none() && !self.has_gap {
+                    findings.push(Finding::new(&INVALID, at(*span), "no bundle is open"));
+                }
+            }
+            (None, Some(parsed)) if parsed.instruction.opcode().kind() == Kind::Phi => {
+                self.phis.push((self.statements.len(), parsed, details));
+            }
+            (None, Some(_)) => {
+                self.block().branches.extend(details.blocks.iter().map(|(_, name)| place(name)));
+            }
+            (None, None) => {}
+        }
     }
 
     /// The last block. Code before any label gets one.
@@ -93,21 +107,26 @@ impl<'a> Body<'a> {
         &mut self.blocks[last]
     }
 
-    fn push(&mut self, parsed: &'a Parsed, origin: Origin, findings: &mut Vec<Finding>) {
+    fn push(
+        &mut self,
+        meaning: &'a Meaning,
+        parsed: &Parsed,
+        origin: Origin,
+        findings: &mut Vec<Finding>,
+    ) {
         let index = self.statements.len();
-        if parsed.opens_bundle {
+        let opens_bundle = meaning.details.as_ref().is_some_and(|details| details.opens_bundle);
+        self.block();
+        if opens_bundle {
             self.close_bundle(findings);
         }
         let mut marks = std::mem::take(&mut self.marks);
         marks.set(Marks::BUNDLED, self.bundle.is_some());
-        if parsed.opens_bundle {
+        if opens_bundle {
             self.bundle = Some(index);
         }
         if !parsed.virtuals.is_empty() {
-            self.with_virtuals.push((index, parsed));
-        }
-        if parsed.is_phi {
-            self.phis.push((index, parsed));
+            self.with_virtuals.push((index, meaning));
         }
         self.statements.push(Statement { instruction: parsed.instruction.clone(), origin, marks });
     }
@@ -191,16 +210,16 @@ impl<'a> Body<'a> {
 
     /// Makes each block operand of a PHI the index of its block.
     fn index_phis(&mut self, findings: &mut Vec<Finding>) {
-        for &(index, parsed) in &self.phis {
+        for &(index, parsed, details) in &self.phis {
             let moved = |(_, name): &(usize, BlockName)| {
                 self.indices.get(&name.number) != Some(&(name.number as usize))
             };
-            if !parsed.blocks.iter().any(moved) {
+            if !details.blocks.iter().any(moved) {
                 continue;
             }
             let statement = &self.statements[index];
             let mut operands = statement.instruction.operands().to_vec();
-            for &(position, name) in &parsed.blocks {
+            for &(position, name) in &details.blocks {
                 let at = parsed.place(statement.origin, name.span);
                 let block = self.resolve([(name.number, at)].into_iter(), findings).pop();
                 operands[position].value =

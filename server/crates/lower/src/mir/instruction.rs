@@ -5,8 +5,9 @@ use std::sync::Arc;
 use amdgpu_isa::{Class, Kind, Opcode, OperandInfo, OperandType, Register, Role, Target};
 use amdgpu_program::{Access, Instruction, Operand, Value};
 use amdgpu_syntax::mir::{self as syntax, Token};
+use smallvec::SmallVec;
 
-use super::meaning::Parsed;
+use super::meaning::{Details, Parsed};
 use super::operand::{self, Reference, Written};
 use super::problem::{Names, Problem};
 use super::rules::{INLINE_ASSEMBLY, INVALID, UNKNOWN_OPCODE};
@@ -35,7 +36,10 @@ const FLAGS: [&str; 20] = [
     "noconvergent",
 ];
 
-pub fn lower(written: &syntax::Instruction<'_>, target: Target) -> Result<Parsed, Problem> {
+pub fn lower(
+    written: &syntax::Instruction<'_>,
+    target: Target,
+) -> Result<(Parsed, Details), Problem> {
     let mut flags = written.flags.into_iter().flat_map(Token::words);
     if let Some(flag) = flags.find(|flag| !FLAGS.contains(&flag.text)) {
         return Err(Problem::invalid(flag, "an instruction flag"));
@@ -67,7 +71,8 @@ pub fn lower(written: &syntax::Instruction<'_>, target: Target) -> Result<Parsed
     })?;
 
     let is_phi = opcode.kind() == Kind::Phi;
-    let (mut blocks, mut virtuals) = (Vec::new(), Vec::new());
+    let mut details = Details { opens_bundle: written.opens_bundle, ..Details::default() };
+    let mut virtuals = SmallVec::new();
     let mut resolved = Vec::with_capacity(operands.len());
     for (position, Written { mut operand, reference }) in operands.into_iter().enumerate() {
         match reference {
@@ -75,10 +80,10 @@ pub fn lower(written: &syntax::Instruction<'_>, target: Target) -> Result<Parsed
                 if is_phi {
                     operand.value = Value::Immediate(block.number.into());
                 }
-                blocks.push((position, block));
+                details.blocks.push((position, block));
             }
-            Some(Reference::Virtual(mut mention)) => {
-                mention.operand = position as u32;
+            Some(Reference::Virtual(mention, name)) => {
+                details.names.extend(name);
                 virtuals.push(mention);
             }
             None => {}
@@ -91,14 +96,8 @@ pub fn lower(written: &syntax::Instruction<'_>, target: Target) -> Result<Parsed
     };
     let memory = written.memory.iter().map(access).collect::<Result<_, _>>()?;
     let size = size(opcode, &resolved);
-    Ok(Parsed {
-        instruction: Arc::new(Instruction::new(opcode, resolved.into(), memory, size)),
-        span: written.span,
-        opens_bundle: written.opens_bundle,
-        is_phi,
-        blocks: blocks.into(),
-        virtuals: virtuals.into(),
-    })
+    let instruction = Arc::new(Instruction::new(opcode, resolved.into(), memory, size));
+    Ok((Parsed { instruction, span: written.span, virtuals }, details))
 }
 
 fn opcode(name: Token<'_>, target: Target) -> Result<Opcode, Problem> {

@@ -5,26 +5,47 @@ use std::sync::Arc;
 use amdgpu_isa::Target;
 use amdgpu_program::{Instruction, Origin, Span};
 use amdgpu_syntax::mir::{self as syntax, Token, TokenKind};
+use smallvec::SmallVec;
 
 use super::problem::Problem;
 use super::register::Kind;
 use super::rules::INVALID;
 use super::{instruction, operand};
 
-/// Its spans count from the end of the indentation.
+/// Its spans count from the end of the indentation. It holds in place what most lines have, since
+/// every edit goes through all of them.
+#[derive(Clone, Default)]
 pub struct Meaning {
-    pub target: Target,
-    pub item: Item,
-    pub problem: Option<Box<Problem>>,
+    pub parsed: Option<Parsed>,
+    pub details: Option<Arc<Details>>,
 }
 
+#[derive(Clone)]
+pub struct Parsed {
+    /// Takes the number of a virtual register, or of a PHI's block, for its index.
+    pub instruction: Arc<Instruction>,
+    pub span: Span,
+    /// One for each operand that is a virtual register.
+    pub virtuals: SmallVec<[Mention; 3]>,
+}
+
+#[derive(Default)]
+pub struct Details {
+    pub item: Option<Item>,
+    pub problem: Option<Problem>,
+    pub opens_bundle: bool,
+    /// With the position of each among the operands.
+    pub blocks: Vec<(usize, BlockName)>,
+    /// The name of each mention that is [`Mention::NAMED`].
+    pub names: Vec<Arc<String>>,
+}
+
+/// What a line is, if not an instruction.
 pub enum Item {
-    Empty,
     /// Could not be read.
     Gap,
     Block(BlockName),
     Successors(Box<[BlockName]>),
-    Statement(Parsed),
     BundleEnd(Span),
 }
 
@@ -32,17 +53,6 @@ pub enum Item {
 pub struct BlockName {
     pub number: u32,
     pub span: Span,
-}
-
-pub struct Parsed {
-    /// Takes the number of a virtual register, or of a PHI's block, for its index.
-    pub instruction: Arc<Instruction>,
-    pub span: Span,
-    pub opens_bundle: bool,
-    pub is_phi: bool,
-    /// With the position of each among the operands.
-    pub blocks: Box<[(usize, BlockName)]>,
-    pub virtuals: Box<[Mention]>,
 }
 
 impl Parsed {
@@ -54,54 +64,60 @@ impl Parsed {
 }
 
 /// A virtual register as one operand writes it.
+#[derive(Clone, Copy)]
 pub struct Mention {
-    pub operand: u32,
-    pub name: VirtualName,
+    pub number: u32,
     pub kind: Kind,
-    pub span: Span,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum VirtualName {
-    Number(u32),
-    Word(Arc<String>),
+impl Mention {
+    /// In place of a number.
+    pub const NAMED: u32 = u32::MAX;
 }
 
 impl Meaning {
     pub fn new<'a>(tokens: impl Iterator<Item = Token<'a>> + Clone, target: Target) -> Self {
-        let (item, problem) = match read(tokens.clone(), target) {
-            Ok(found) => found,
+        let (parsed, details) = read(tokens.clone(), target).unwrap_or_else(|problem| {
             // A broken label still starts its block, or every branch to it would be wrong too.
-            Err(problem) => {
-                let label = tokens.take(2).find(|token| token.kind == TokenKind::BlockLabel);
-                (
-                    label.and_then(|label| block_name(label).ok()).map_or(Item::Gap, Item::Block),
-                    Some(problem),
-                )
-            }
-        };
-        Self { target, item, problem: problem.map(Box::new) }
+            let label = tokens.take(2).find(|token| token.kind == TokenKind::BlockLabel);
+            let item =
+                label.and_then(|label| block_name(label).ok()).map_or(Item::Gap, Item::Block);
+            (None, Details { item: Some(item), problem: Some(problem), ..Details::default() })
+        });
+        let is_plain =
+            matches!(details, Details { item: None, problem: None, opens_bundle: false, .. })
+                && details.blocks.is_empty()
+                && details.names.is_empty();
+        Self { parsed, details: (!is_plain).then(|| details.into()) }
+    }
+
+    /// Whether another copy of it exists.
+    pub fn is_shared(&self) -> bool {
+        let instruction = self.parsed.as_ref().map(|parsed| Arc::strong_count(&parsed.instruction));
+        instruction.or(self.details.as_ref().map(Arc::strong_count)) > Some(1)
     }
 }
 
 fn read<'a>(
     tokens: impl Iterator<Item = Token<'a>> + Clone,
     target: Target,
-) -> Result<(Item, Option<Problem>), Problem> {
+) -> Result<(Option<Parsed>, Details), Problem> {
     let first = tokens.clone().next().map(|token| token.span).unwrap_or_default();
     let line = syntax::Line::new(tokens)
         .map_err(|error| Problem::new(&INVALID, error.span, error.message))?;
+    let only = |item| (None, Details { item: Some(item), ..Details::default() });
     Ok(match line {
-        syntax::Line::Empty => (Item::Empty, None),
-        syntax::Line::Block(label) => (Item::Block(block_name(label)?), None),
+        syntax::Line::Empty => (None, Details::default()),
+        syntax::Line::Block(label) => only(Item::Block(block_name(label)?)),
         syntax::Line::Successors(blocks) => {
-            (Item::Successors(blocks.into_iter().map(block_name).collect::<Result<_, _>>()?), None)
+            only(Item::Successors(blocks.into_iter().map(block_name).collect::<Result<_, _>>()?))
         }
         syntax::Line::LiveIns(registers) => {
             let mut names = registers.into_iter().map(|register| register.register().name);
-            (Item::Empty, names.find_map(|name| operand::physical(name).err()))
+            let problem = names.find_map(|name| operand::physical(name).err());
+            (None, Details { problem, ..Details::default() })
         }
-        syntax::Line::BundleEnd => (Item::BundleEnd(first), None),
+        syntax::Line::BundleEnd => only(Item::BundleEnd(first)),
         syntax::Line::Yaml => {
             return Err(Problem::new(
                 &INVALID,
@@ -110,9 +126,9 @@ fn read<'a>(
             ));
         }
         syntax::Line::Instruction(written) => {
-            let parsed = instruction::lower(&written, target)?;
-            let unread = instruction::unread_assembly(&written, &parsed);
-            (Item::Statement(parsed), unread)
+            let (parsed, details) = instruction::lower(&written, target)?;
+            let problem = instruction::unread_assembly(&written, &parsed);
+            (Some(parsed), Details { problem, ..details })
         }
     })
 }

@@ -28,7 +28,6 @@ use self::lines::{Line, Lines};
 use self::outline::{Outline, Section};
 pub use self::register::FLAGS;
 pub use self::rules::rules;
-use self::virtuals::Numerals;
 use crate::settings::Settings;
 use crate::{Files, Lowered, Options, SourceFile};
 
@@ -36,7 +35,6 @@ use crate::{Files, Lowered, Options, SourceFile};
 #[derive(Default)]
 pub struct Frontend {
     lines: Lines,
-    numerals: Numerals,
 }
 
 /// A function, but for its body.
@@ -78,12 +76,11 @@ impl Frontend {
         Ok(lowered)
     }
 
-    fn function(&mut self, head: Head, findings: &mut Vec<Finding>) -> Function {
+    fn function(&self, head: Head, findings: &mut Vec<Finding>) -> Function {
         let Head { section, target, mut convention, resources } = head;
         let mut body = Body::read(self.lines.all(), &section.body, findings);
         let flow = body.flow(section.is_dump, findings);
-        let virtual_registers =
-            virtuals::resolve(&mut body, &section, target, &mut self.numerals, findings);
+        let virtual_registers = virtuals::resolve(&mut body, &section, target, findings);
         let statements = body.statements;
         // A dump shows no calling convention, but only an entry point ends the program.
         let mut kinds = statements.iter().map(|statement| statement.instruction.opcode().kind());

@@ -1,18 +1,21 @@
 //! One written operand, before it has a role.
 
+use std::sync::Arc;
+
 use amdgpu_isa::{Opcode, Register, Role, Target};
 use amdgpu_program::{Access, Operand, Span, Value};
 use amdgpu_syntax::mir::{self as syntax, Token, TokenKind};
 
 use super::immediate;
-use super::meaning::{BlockName, Mention, VirtualName, block_name};
+use super::meaning::{BlockName, Mention, block_name};
 use super::problem::{Names, Problem};
 use super::register::{self, FLAGS, Kind};
 
 /// What an operand names that only its function can resolve.
 pub enum Reference {
     Block(BlockName),
-    Virtual(Mention),
+    /// With its name, if that is no number.
+    Virtual(Mention, Option<Arc<String>>),
 }
 
 pub struct Written {
@@ -57,7 +60,7 @@ pub fn lower(
                 physical(parts.name)?
             } else {
                 let (value, mention) = virtual_register(parts, target)?;
-                reference = Some(Reference::Virtual(mention));
+                reference = Some(mention);
                 value
             }
         }
@@ -110,7 +113,7 @@ pub fn physical(name: Token<'_>) -> Result<Value, Problem> {
 fn virtual_register(
     parts: syntax::RegisterParts<'_>,
     target: Target,
-) -> Result<(Value, Mention), Problem> {
+) -> Result<(Value, Reference), Problem> {
     let lanes = parts.sub_register.map_or(Ok(u64::MAX), |index| {
         register::lanes(index.text).ok_or_else(|| Problem::invalid(index, "a sub-register index"))
     })?;
@@ -121,11 +124,12 @@ fn virtual_register(
         })
     })?;
     let bits = parts.generic_type.and_then(register::type_bits);
-    let kind =
-        class.or(Kind { bank: None, bits: bits.map(|bits| bits.try_into().unwrap_or(u16::MAX)) });
-    let (name, index) = match parts.name.text[1..].parse() {
-        Ok(number) => (VirtualName::Number(number), number),
-        Err(_) => (VirtualName::Word(parts.name.text[1..].to_owned().into()), 0),
+    let bits = bits.map(|bits| Kind::width(bits.try_into().unwrap_or(u16::MAX)));
+    let name = &parts.name.text[1..];
+    let mention = Mention {
+        number: name.parse().unwrap_or(Mention::NAMED),
+        kind: class.or(Kind { bank: None, bits }),
     };
-    Ok((Value::Virtual { index, lanes }, Mention { operand: 0, name, kind, span: parts.name.span }))
+    let name = (mention.number == Mention::NAMED).then(|| name.to_owned().into());
+    Ok((Value::Virtual { index: mention.number, lanes }, Reference::Virtual(mention, name)))
 }

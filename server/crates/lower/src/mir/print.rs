@@ -98,11 +98,7 @@ fn value(operand: &Operand, function: &Function) -> Option<String> {
         }
         Value::Register(register) => register.mir_name(),
         Value::Virtual { index, lanes } => {
-            format!(
-                "%{}{}",
-                function.virtual_registers.get(index as usize)?.name,
-                lanes_name(lanes)
-            )
+            format!("%{}{}", function.virtual_name(index), lanes_name(lanes))
         }
         Value::Immediate(number) => number.to_string(),
         Value::Opaque => return None,

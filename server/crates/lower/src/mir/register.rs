@@ -1,5 +1,7 @@
 //! How MIR spells register flags, sub-registers, register classes and generic types.
 
+use std::num::NonZeroU16;
+
 use amdgpu_isa::{Bank, Banks, RegisterClass, Target, sub_register_lanes};
 use amdgpu_program::Access;
 use itertools::Itertools;
@@ -48,18 +50,24 @@ pub fn lanes_name(lanes: u64) -> String {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Kind {
     pub bank: Option<Bank>,
-    pub bits: Option<u16>,
+    pub bits: Option<NonZeroU16>,
 }
 
 impl Kind {
+    pub fn width(bits: u16) -> NonZeroU16 {
+        NonZeroU16::new(bits).unwrap_or(NonZeroU16::MIN)
+    }
+
     pub fn or(self, other: Self) -> Self {
         Self { bank: self.bank.or(other.bank), bits: self.bits.or(other.bits) }
     }
 
     /// A class that may be in VGPRs or AGPRs counts as VGPRs.
     pub fn of_class(name: &str, target: Target) -> Option<Self> {
-        let lane_mask =
-            Self { bank: Some(Bank::Sgpr), bits: Some(target.wave_size.lanes() as u16) };
+        let lane_mask = Self {
+            bank: Some(Bank::Sgpr),
+            bits: Some(Self::width(target.wave_size.lanes() as u16)),
+        };
         let bank = match name {
             "_" => None,
             "vcc" => return Some(lane_mask),
@@ -70,7 +78,7 @@ impl Kind {
                 let class = RegisterClass::named(name).or_else(|| older_class(name))?;
                 let mut banks = [Bank::Vgpr, Bank::Agpr, Bank::Sgpr].into_iter();
                 let bank = banks.find(|&bank| class.banks.contains(Banks::from(bank)));
-                let kind = Self { bank, bits: Some(class.bits) };
+                let kind = Self { bank, bits: Some(Self::width(class.bits)) };
                 return Some(if class.bits == 1 { lane_mask } else { kind });
             }
         };

@@ -6,115 +6,155 @@
 use std::sync::Arc;
 
 use amdgpu_isa::{Bank, Target};
-use amdgpu_program::{Finding, Value, VirtualRegister};
+use amdgpu_program::{Finding, Origin, Span, Statement, Value, VirtualRegister};
 use foldhash::HashMap;
 
 use super::body::Body;
-use super::meaning::VirtualName;
+use super::meaning::{Meaning, Mention};
 use super::outline::Section;
 use super::register::Kind;
 use super::rules::INVALID;
 
-/// The names of numbered registers, which all functions share.
 #[derive(Default)]
-pub struct Numerals(Vec<Arc<str>>);
+struct Table {
+    /// What is known of each register that is mentioned.
+    kinds: Vec<Option<Kind>>,
+    /// Lower numbers are their own index.
+    limit: usize,
+    /// How many indices those take.
+    numbered: usize,
+    /// The names of the rest in order, and the index of each.
+    names: Vec<Arc<String>>,
+    indices: HashMap<Arc<String>, usize>,
+}
 
-impl Numerals {
-    fn below(&mut self, end: usize) -> &[Arc<str>] {
-        self.0.extend((self.0.len()..end).map(|number| number.to_string().into()));
-        &self.0[..end]
-    }
+fn mentions(meaning: &Meaning) -> &[Mention] {
+    meaning.parsed.as_ref().map_or(&[], |parsed| &parsed.virtuals)
 }
 
 pub fn resolve(
     body: &mut Body<'_>,
     section: &Section,
     target: Target,
-    numerals: &mut Numerals,
     findings: &mut Vec<Finding>,
 ) -> Vec<VirtualRegister> {
-    let mentions = || body.with_virtuals.iter().flat_map(|(_, parsed)| &parsed.virtuals);
-    let limit = 8 * (body.statements.len() + section.registers.len()) + 128;
-    let dense = |name: &VirtualName| match *name {
-        VirtualName::Number(number) => Some(number as usize).filter(|&number| number < limit),
-        VirtualName::Word(_) => None,
-    };
-    let Some(numbered) = mentions().map(|m| dense(&m.name).map_or(0, |index| index + 1)).max()
-    else {
+    if body.with_virtuals.is_empty() {
         return Vec::new();
-    };
-
-    let mut kinds = vec![Kind::default(); numbered];
-    let mut is_used = vec![false; numbered];
-    let mut others: HashMap<&VirtualName, usize> = HashMap::default();
-    let mut names = numerals.below(numbered).to_vec();
-    for &(statement, parsed) in &body.with_virtuals {
-        let mut operands = None;
-        for mention in &parsed.virtuals {
-            let index = dense(&mention.name).unwrap_or_else(|| {
-                let index = *others.entry(&mention.name).or_insert_with(|| {
-                    kinds.push(Kind::default());
-                    is_used.push(true);
-                    names.push(match &mention.name {
-                        VirtualName::Number(number) => number.to_string().into(),
-                        VirtualName::Word(word) => word.as_str().into(),
-                    });
-                    names.len() - 1
-                });
-                let instruction = &body.statements[statement].instruction;
-                let operands = operands.get_or_insert_with(|| instruction.operands().to_vec());
-                if let Value::Virtual { index: slot, .. } =
-                    &mut operands[mention.operand as usize].value
-                {
-                    *slot = index as u32;
-                }
-                index
-            });
-            (kinds[index], is_used[index]) = (kinds[index].or(mention.kind), true);
-        }
-        if let Some(operands) = operands {
-            let instruction = &mut body.statements[statement].instruction;
-            *instruction = Arc::new(instruction.with_operands(operands.into()));
+    }
+    let limit = 8 * (body.statements.len() + section.registers.len()) + 128;
+    let mut table = Table { limit, ..Table::default() };
+    let mut with_names = Vec::new();
+    for &(statement, meaning) in &body.with_virtuals {
+        if !table.add_numbered(mentions(meaning)) {
+            with_names.push((statement, meaning));
         }
     }
-
-    let index = |name: &VirtualName| dense(name).or_else(|| others.get(name).copied());
-    let mut classes = HashMap::default();
-    for &(number, ref class, at) in &section.registers {
-        let declared = *classes.entry(class).or_insert_with(|| Kind::of_class(class, target));
-        if declared.is_none() {
-            body.has_gap = true;
-            findings.push(Finding::new(
-                &INVALID,
-                at,
-                format!("`{class}` is not a register class or bank"),
-            ));
-        }
-        if let Some(kind) =
-            index(&VirtualName::Number(number)).and_then(|index| kinds.get_mut(index))
-        {
-            *kind = declared.unwrap_or_default().or(*kind);
-        }
+    table.numbered = table.kinds.len();
+    for (statement, meaning) in with_names {
+        table.add_named(&mut body.statements[statement], meaning);
     }
+    let has_gap = !table.declare(section, target, findings) || body.has_gap;
     // A line that could not be read may have held the class.
-    let lacks_class = !body.has_gap
-        && kinds.iter().zip(is_used).any(|(kind, is_used)| is_used && kind.bits.is_none());
-    for &(statement, parsed) in body.with_virtuals.iter().take_while(|_| lacks_class) {
-        for mention in &parsed.virtuals {
-            let Some(index) = index(&mention.name).filter(|&index| kinds[index].bits.is_none())
-            else {
-                continue;
-            };
-            kinds[index].bits = Some(32);
-            let at = parsed.place(body.statements[statement].origin, mention.span);
-            let message = format!("%{} has no register class or type", names[index]);
-            findings.push(Finding::new(&INVALID, at, message));
+    if !has_gap && table.kinds.iter().flatten().any(|kind| kind.bits.is_none()) {
+        for &(statement, _) in &body.with_virtuals {
+            table.report_classless(&body.statements[statement], findings);
         }
     }
-    let register = |(name, kind): (Arc<str>, Kind)| {
+    let register = |(index, kind): (usize, &Option<Kind>)| {
+        let Kind { bank, bits } = kind.unwrap_or_default();
+        let bits = bits.map_or(0, |bits| bits.get().into());
         // Before banks are chosen, a value may be anywhere. Counting it as divergent is the safe side.
-        let bank = kind.bank.unwrap_or(if kind.bits == Some(1) { Bank::Sgpr } else { Bank::Vgpr });
-        VirtualRegister { name, bank, bits: kind.bits.unwrap_or(0).into() }
+        let bank = bank.unwrap_or(if bits == 1 { Bank::Sgpr } else { Bank::Vgpr });
+        VirtualRegister { name: table.name(index).cloned(), bank, bits }
     };
-    names.into_iter().zip(kinds).map(register).collect()
+    table.kinds.iter().enumerate().map(register).collect()
+}
+
+impl Table {
+    fn name(&self, index: usize) -> Option<&Arc<String>> {
+        self.names.get(index.checked_sub(self.numbered)?)
+    }
+
+    fn add(&mut self, index: usize, kind: Kind) {
+        if index >= self.kinds.len() {
+            self.kinds.resize(index + 1, None);
+        }
+        self.kinds[index] = Some(self.kinds[index].unwrap_or_default().or(kind));
+    }
+
+    /// Whether that was all of them.
+    fn add_numbered(&mut self, mentions: &[Mention]) -> bool {
+        let mut is_all = true;
+        for mention in mentions {
+            match mention.number as usize {
+                number if number < self.limit => self.add(number, mention.kind),
+                _ => is_all = false,
+            }
+        }
+        is_all
+    }
+
+    /// Also puts their indices into the instruction.
+    fn add_named(&mut self, statement: &mut Statement, meaning: &Meaning) {
+        let mut words = meaning.details.iter().flat_map(|details| &details.names);
+        let mut operands = statement.instruction.operands().to_vec();
+        let slots = operands.iter_mut().filter_map(|operand| match &mut operand.value {
+            Value::Virtual { index, .. } => Some(index),
+            _ => None,
+        });
+        for (slot, mention) in slots.zip(mentions(meaning)) {
+            let name = match mention.number {
+                Mention::NAMED => words.next().cloned().unwrap_or_default(),
+                number if number as usize >= self.limit => number.to_string().into(),
+                _ => continue,
+            };
+            let index = *self.indices.entry(name).or_insert_with_key(|name| {
+                self.names.push(name.clone());
+                self.kinds.len()
+            });
+            self.add(index, mention.kind);
+            *slot = index as u32;
+        }
+        statement.instruction = Arc::new(statement.instruction.with_operands(operands.into()));
+    }
+
+    /// Applies `registers:`. Returns whether every class there is known.
+    fn declare(&mut self, section: &Section, target: Target, findings: &mut Vec<Finding>) -> bool {
+        let (mut classes, before) = (HashMap::default(), findings.len());
+        for &(number, ref class, at) in &section.registers {
+            let declared = *classes.entry(class).or_insert_with(|| Kind::of_class(class, target));
+            if declared.is_none() {
+                let message = format!("`{class}` is not a register class or bank");
+                findings.push(Finding::new(&INVALID, at, message));
+            }
+            let index = match number as usize {
+                number if number < self.limit => Some(number).filter(|&it| it < self.numbered),
+                _ => self.indices.get(&number.to_string()).copied(),
+            };
+            if let Some((index, declared)) = index.zip(declared) {
+                let kind = declared.or(self.kinds[index].unwrap_or_default());
+                // One that is never mentioned cannot lack a class.
+                if self.kinds[index].is_some() || kind.bits.is_some() {
+                    self.kinds[index] = Some(kind);
+                }
+            }
+        }
+        findings.len() == before
+    }
+
+    fn report_classless(&mut self, statement: &Statement, findings: &mut Vec<Finding>) {
+        for operand in statement.instruction.operands() {
+            let Value::Virtual { index, .. } = operand.value else { continue };
+            let kind = self.kinds[index as usize].get_or_insert_default();
+            if kind.bits.is_some() {
+                continue;
+            }
+            kind.bits = Some(Kind::width(32));
+            let name = self.name(index as usize).map_or(index.to_string(), |it| it.to_string());
+            let start = statement.origin.span.start + operand.span.start;
+            let span = Span { start, end: start + 1 + name.len() as u32 };
+            let message = format!("%{name} has no register class or type");
+            findings.push(Finding::new(&INVALID, Origin { span, ..statement.origin }, message));
+        }
+    }
 }

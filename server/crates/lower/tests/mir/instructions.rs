@@ -102,12 +102,12 @@ body: |
             panic!()
         };
         let register = &function.virtual_registers[index as usize];
-        (&*register.name, register.bank, register.bits, lanes)
+        (function.virtual_name(index), register.bank, register.bits, lanes)
     };
-    assert_eq!(register(0, 0), ("2", Bank::Agpr, 96, 0b1100));
-    assert_eq!(register(0, 1), ("0", Bank::Sgpr, 64, 0b11));
-    assert_eq!(register(2, 0), ("4000000000", Bank::Sgpr, 64, u64::MAX));
-    assert_eq!(register(2, 1), ("x", Bank::Vgpr, 32, u64::MAX));
+    assert_eq!(register(0, 0), ("2".into(), Bank::Agpr, 96, 0b1100));
+    assert_eq!(register(0, 1), ("0".into(), Bank::Sgpr, 64, 0b11));
+    assert_eq!(register(2, 0), ("4000000000".into(), Bank::Sgpr, 64, u64::MAX));
+    assert_eq!(register(2, 1), ("x".into(), Bank::Vgpr, 32, u64::MAX));
 }
 
 #[test]

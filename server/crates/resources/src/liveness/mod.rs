@@ -3,14 +3,19 @@
 //! A register is live where some path has written it and some path reads it before it is written
 //! again. Before allocation only virtual registers count, as in LLVM.
 
+mod edges;
 mod exec;
 mod lanes;
 mod physical;
+mod pieces;
+mod touches;
 
 use amdgpu_program::Function;
 
-pub use self::lanes::{Lanes, Touch, registers_in};
+pub use self::lanes::Lanes;
 use self::physical::Slots;
+pub use self::pieces::Pieces;
+pub use self::touches::{Touch, registers_in};
 use crate::Counts;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

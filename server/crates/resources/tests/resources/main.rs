@@ -4,6 +4,7 @@ mod findings;
 mod liveness;
 mod occupancy;
 mod paths;
+mod pieces;
 
 use std::path::Path;
 
