@@ -107,13 +107,13 @@ fn no_fix_moves_code_under_a_computed_address() {
 }
 
 #[test]
-fn words_without_a_disassembler_are_reported() {
-    let folder = Folder::new(&[("k.s", &format!("{TARGET}.long 0xbf800000\ns_endpgm\n"))]);
+fn words_are_checked_and_fixed_without_llvm() {
+    let text = |wait| format!("{TARGET}.long 0xd86c0000, 0\n{wait}.long 0x7e020300\ns_endpgm\n");
+    let folder = Folder::new(&[("k.s", &text(""))]);
     let mut command = Command::new(PROGRAM);
-    command.arg("check").arg(folder.path("k.s")).env("LLVM_OBJDUMP", folder.path("absent"));
-    let output = command.output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stdout).contains("llvm-objdump was not found"));
+    command.args(["check", "--fix"]).arg(folder.path("k.s"));
+    assert!(command.env("LLVM_OBJDUMP", folder.path("absent")).output().unwrap().status.success());
+    assert_eq!(folder.read("k.s"), text("s_waitcnt lgkmcnt(0)\n"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use amdgpu_check::{Input, Session, Settings, Snapshot, registry};
-use amdgpu_lower::{Disassembler, Files};
+use amdgpu_lower::Files;
 use amdgpu_program::{Cancel, FileId, Severity};
 use anyhow::{Context, Result, anyhow};
 use foldhash::{HashMap, HashSet};
@@ -189,10 +189,6 @@ struct Parts(HashMap<PathBuf, (Document, Rope)>);
 impl Files for Parts {
     fn read(&self, path: &Path) -> io::Result<Rope> {
         self.0.get(&identity(path)).map_or_else(|| Disk.read(path), |(_, text)| Ok(text.clone()))
-    }
-
-    fn disassembler(&self) -> Option<Disassembler> {
-        Disk.disassembler()
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads machine code through the user's llvm-objdump. Only the command line does this, so that
+//! Lists code objects through the user's llvm-objdump. Only the command line does this, so that
 //! opening a file in an editor runs no program.
 
 use std::ffi::OsString;
@@ -10,8 +10,8 @@ use std::process::{Command, Stdio};
 use amdgpu_isa::{Target, WaveSize};
 use itertools::Itertools;
 use object::read::elf::{ElfFile64, FileHeader};
-use object::write::StandardSection;
-use object::{Architecture, BinaryFormat, Endianness, Object, ObjectSymbol, elf};
+
+use object::{Endianness, Object, ObjectSymbol, elf};
 use tempfile::NamedTempFile;
 
 const PROGRAM_VARIABLE: &str = "LLVM_OBJDUMP";
@@ -107,20 +107,6 @@ fn target_id(object: &ElfFile64<Endianness>) -> Option<String> {
         _ => "",
     };
     Some(format!("{name}{xnack}"))
-}
-
-/// The listing of bare machine code.
-pub fn disassemble(code: &[u8], target: Target) -> io::Result<String> {
-    // `object` has no name for the architecture, so the machine is set afterwards.
-    let mut object =
-        object::write::Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
-    let text = object.section_id(StandardSection::Text);
-    object.append_section_data(text, code, 4);
-    let mut bytes = object.write().map_err(io::Error::other)?;
-    let machine = std::mem::offset_of!(elf::FileHeader64<Endianness>, e_machine);
-    bytes[machine..machine + 2].copy_from_slice(&elf::EM_AMDGPU.0.to_le_bytes());
-    let options = ["-d", "--disassemble-zeroes", "--triple=amdgcn-amd-amdhsa"].map(OsString::from);
-    objdump(temporary(&bytes)?.path(), target, &options)
 }
 
 fn temporary(bytes: &[u8]) -> io::Result<NamedTempFile> {

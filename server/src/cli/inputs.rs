@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use amdgpu_check::{Input, Settings};
 use amdgpu_isa::{Target, WaveSize};
-use amdgpu_lower::{Disassembler, Files};
+use amdgpu_lower::Files;
 use amdgpu_program::Language;
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -145,10 +145,6 @@ pub struct Disk;
 impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Rope> {
         disk::read(path)
-    }
-
-    fn disassembler(&self) -> Option<Disassembler> {
-        Some(disassembler::disassemble)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Builds and runs the C++ dumper, and reads its records.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -85,6 +85,25 @@ pub struct Opcode<'a> {
     pub image: Vec<u8>,
     /// The two component opcodes and the second mnemonic.
     pub dual: Option<(usize, usize, &'a str)>,
+    pub code: Option<Code>,
+    /// Where the disassembler gives its bits another mnemonic.
+    pub renamed: Targets,
+}
+
+/// What probing the encoder and the disassembler showed of an opcode.
+pub struct Code {
+    /// Its words with every operand zero.
+    pub blank: Vec<u32>,
+    /// The bits that do not change what it is disassembled to.
+    pub unused: Vec<u32>,
+    /// One for each operand.
+    pub probes: Vec<Probes>,
+}
+
+pub struct Probes {
+    pub is_register: bool,
+    /// The bits of the instruction that each probe changes.
+    pub changes: Vec<BTreeSet<usize>>,
 }
 
 /// A row of the assembler's match table.
@@ -142,6 +161,12 @@ fn numbers<T: FromStr>(text: &str) -> Vec<T> {
     text.split(' ').filter_map(|number| number.parse().ok()).collect()
 }
 
+/// From bytes in hexadecimal.
+fn words(bytes: &str) -> Result<Vec<u32>> {
+    let word = |start| Ok(u32::from_str_radix(&bytes[start..start + 8], 16)?.swap_bytes());
+    (0..bytes.len()).step_by(8).map(word).collect()
+}
+
 pub fn roles() -> impl Iterator<Item = Vec<&'static str>> {
     rows(include_str!("../../isa/roles.tsv"))
 }
@@ -193,6 +218,25 @@ impl<'a> Dump<'a> {
             }
             ["operand" | "image" | "dual", ..] => {
                 self.opcodes.last_mut().context("no opcode yet")?.read(record)?;
+            }
+            ["disassembled", opcode, meant] => {
+                let (opcode, meant): (usize, usize) = (opcode.parse()?, meant.parse()?);
+                if self.opcodes[opcode].text != self.opcodes[meant].text {
+                    self.opcodes[opcode].renamed |= *current;
+                }
+            }
+            ["encoding", opcode, blank, unused] => {
+                let code =
+                    Code { blank: words(blank)?, unused: words(unused)?, probes: Vec::new() };
+                self.opcodes[opcode.parse::<usize>()?].code = Some(code);
+            }
+            ["field", opcode, is_register, changes] => {
+                let code = self.opcodes[opcode.parse::<usize>()?].code.as_mut();
+                let bits = |list: &str| list.split(',').flat_map(str::parse).collect();
+                code.context("no encoding yet")?.probes.push(Probes {
+                    is_register: is_register == "1",
+                    changes: changes.split(' ').map(bits).collect(),
+                });
             }
             ["form", mnemonic, variant, opcode, conversion, requirement, classes] => {
                 self.forms.push(Form {
@@ -295,6 +339,16 @@ impl<'a> Opcode<'a> {
 
     pub fn is_pseudo(&self) -> bool {
         self.traits.contains(&"PSEUDO")
+    }
+
+    /// The position here of an operand of the opcode that encodes this one.
+    pub fn counterpart(&self, real: &Self, position: usize) -> Option<usize> {
+        match real.operands[position].role {
+            role if role.is_empty() || self.operands.iter().all(|it| it.role.is_empty()) => {
+                Some(position)
+            }
+            role => self.position(role),
+        }
     }
 
     pub fn position(&self, role: &str) -> Option<usize> {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::classes::Class;
 use super::dump::{Dump, Form, Opcode, Targets, both_waves};
+use super::machine_code::Meanings;
 use super::opcodes::{self, has_flag};
 use super::tables::Tables;
 
@@ -18,7 +19,7 @@ pub fn write<'a>(
     dump: &Dump<'a>,
     classes: &BTreeMap<u16, Class>,
     tables: &mut Tables,
-) -> Result<Encodings<'a>> {
+) -> Result<(Encodings<'a>, Meanings)> {
     let mut pseudos: HashMap<usize, BTreeMap<usize, Targets>> = HashMap::new();
     for (index, processor) in dump.processors.iter().enumerate() {
         for (&pseudo, &real) in &processor.reals {
@@ -51,7 +52,9 @@ pub fn write<'a>(
         }
     }
     // Where the code generator has no encoding for a pseudo, the assembler's stands in.
+    let mut meanings = Meanings::new();
     for (opcode, form, targets) in meant {
+        *meanings.entry((opcode, form.opcode)).or_default() |= targets;
         let encoded = encodings.entry(opcode).or_default().values().fold(0, |all, it| all | it);
         encode(&mut encodings, dump, opcode, form, targets & !encoded);
     }
@@ -61,7 +64,7 @@ pub fn write<'a>(
             tables.add("forms", &key, format!("{set}\t{fields}"));
         }
     }
-    Ok(encodings)
+    Ok((encodings, meanings))
 }
 
 fn encode<'a>(
@@ -157,12 +160,7 @@ fn slots(
     };
     let mut slots = Vec::new();
     for (class, position) in classes.iter().zip(positions) {
-        let by_role = |position: usize| match real.operands[position].role {
-            role if role.is_empty() || opcode.operands.iter().all(|it| it.role.is_empty()) => {
-                Some(position)
-            }
-            role => opcode.position(role),
-        };
+        let by_role = |position| opcode.counterpart(real, position);
         let (number, operand) = match **class {
             Class::Filler => continue,
             Class::Token(number) => (number, position.and_then(by_role)),

@@ -3,6 +3,7 @@
 mod classes;
 mod dump;
 mod forms;
+mod machine_code;
 mod opcodes;
 mod source;
 mod tables;
@@ -30,9 +31,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let mut tables = Tables::default();
     let classes = classes::describe(&dump, &probes, &mut tables);
-    let encodings = forms::write(&dump, &classes, &mut tables)?;
+    let (encodings, meanings) = forms::write(&dump, &classes, &mut tables)?;
     opcodes::write(&dump, &encodings, &mut tables)?;
     tables::write_names(&dump, &mut tables);
+    machine_code::write(&dump, &meanings, &mut tables)?;
 
     let source = source::render(&dump, tables.target_sets());
     for (name, text) in tables.render().chain([("src/generated.rs".into(), source)]) {

@@ -1,11 +1,14 @@
 //! The ways to write a mnemonic in assembly, in the order in which the assembler tries them.
 
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use crate::table::{self, Decoded, Row, number};
 use crate::target::TargetSet;
-use crate::{Class, Keyword, Opcode, OperandInfo, Processor, Slot, Takes, Target};
+use crate::{
+    Class, Keyword, Opcode, OperandInfo, Processor, Register, Slot, Takes, Target, WaveSize,
+};
 
 named_enum! {
     /// The family of encodings that a mnemonic's suffix selects.
@@ -124,6 +127,30 @@ impl Mnemonic {
     /// The two halves of a VOPD instruction.
     pub fn pair(x: &str, y: &str, target: Target) -> Option<&'static Self> {
         Self::named(&[x, "::", y].concat(), target)
+    }
+
+    /// An opcode's mnemonic, and the fullest of its forms for so many bytes. The assembler lets some
+    /// leave out `vcc`.
+    pub fn of(
+        opcode: Opcode,
+        bytes: u8,
+        mut target: Target,
+    ) -> Option<(&'static Self, &'static Form)> {
+        let vcc = target.vcc();
+        if opcode.class().contains(Class::VOPD) {
+            target.wave_size = WaveSize::Wave32;
+        }
+        let mnemonic = Self::named(opcode.mnemonic()?, target)?;
+        let is_right = |slot: &Slot| {
+            let is_vcc = slot.takes_shape(Register::VCC) || slot.takes_shape(Register::VCC_LO);
+            slot.operand.is_some() || !is_vcc || slot.takes_shape(vcc)
+        };
+        let forms = mnemonic.forms.iter();
+        let own = forms.filter(|it| it.opcode.0 == opcode.name() && it.slots.iter().all(is_right));
+        Some((
+            mnemonic,
+            own.max_by_key(|form| (Reverse(form.size.abs_diff(bytes)), form.slots.len()))?,
+        ))
     }
 
     fn decode(name: &str, target: Target) -> Option<Self> {

@@ -31,6 +31,7 @@ macro_rules! named_enum {
 mod class;
 mod constant;
 mod description;
+mod encoding;
 mod form;
 #[rustfmt::skip]
 mod generated;
@@ -50,6 +51,7 @@ pub mod waits;
 
 pub use class::Class;
 pub use description::describe;
+pub use encoding::{Encoding, FieldName, register_code};
 pub use form::{Form, Mnemonic, Variant, mnemonic_aliases, mnemonics, processors_with};
 pub use generated::{Feature, Role};
 pub use kind::Kind;

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::{Generation, Target};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Bank {
     /// `s0` to `s105`.
@@ -124,6 +126,38 @@ impl Register {
 
     pub fn ttmp(first: u32, count: u32) -> Option<Self> {
         Self::within(FIRST_TTMP..FIRST_TTMP + 16, first, count)
+    }
+
+    /// The scalar operand with this code in machine code, if the target has one of that width.
+    pub fn scalar_coded(code: u32, count: u32, target: Target) -> Option<Self> {
+        use Generation::*;
+        let generation = target.generation();
+        let first_ttmp = if generation < Gfx9 { 112 } else { 108 };
+        let (first, slot) = match (code, generation) {
+            (102 | 103, Gfx8 | Gfx9) | (104 | 105, Gfx7) => (code & !1, Self::FLAT_SCRATCH),
+            (104 | 105, Gfx8 | Gfx9) => (104, Self::XNACK_MASK),
+            (..106, _) => return Self::new(Bank::Sgpr, code, count),
+            (106 | 107, _) => (106, Self::VCC),
+            (108 | 109, _) if code < first_ttmp => (108, Self::named("tba")?),
+            (110 | 111, _) if code < first_ttmp => (110, Self::named("tma")?),
+            (..124, _) => return Self::ttmp(code - first_ttmp, count),
+            // gfx11 swapped these two.
+            (124 | 125, _) if (code == 124) == (generation < Gfx11) && count == 1 => {
+                (code, Self::M0)
+            }
+            (124 | 125, _) => return (generation >= Gfx10).then_some(Self::NULL),
+            (126 | 127, _) => (126, Self::EXEC),
+            (230 | 231, Gfx125) => (230, Self::named("src_flat_scratch_base")?),
+            // These are the same at any width.
+            (235..=239, _) => return Self::named("src_shared_base")?.offset(code - 235),
+            (251, _) => return Some(Self::VCCZ),
+            (252, _) => return Some(Self::EXECZ),
+            (253, _) => return Some(Self::SCC),
+            (254, _) => return Some(Self::LDS_DIRECT),
+            _ => return None,
+        };
+        let register = Self::new(Bank::Special, slot.index() + code - first, count)?;
+        slot.contains(register).then_some(register)
     }
 
     /// A register that assembly calls by a word, such as `vcc_lo`.

@@ -11,9 +11,12 @@ pub(crate) struct Table(&'static str);
 
 pub(crate) static ALIASES: Table = Table(include_str!("../table/aliases.tsv"));
 pub(crate) static CLASSES: Table = Table(include_str!("../table/classes.tsv"));
+pub(crate) static ENCODINGS: Table = Table(include_str!("../table/encodings.tsv"));
 pub(crate) static FORMS: Table = Table(include_str!("../table/forms.tsv"));
+pub(crate) static LAYOUTS: Table = Table(include_str!("../table/layouts.tsv"));
 pub(crate) static OPCODES: Table = Table(include_str!("../table/opcodes.tsv"));
 pub(crate) static OPERANDS: Table = Table(include_str!("../table/operands.tsv"));
+pub(crate) static PREFIXES: Table = Table(include_str!("../table/prefixes.tsv"));
 pub(crate) static REGISTER_CLASSES: Table = Table(include_str!("../table/register-classes.tsv"));
 pub(crate) static SCHEDULES: Table = Table(include_str!("../table/schedules.tsv"));
 pub(crate) static SLOTS: Table = Table(include_str!("../table/slots.tsv"));

@@ -29,15 +29,7 @@ pub struct Options {
 /// Supplies included files, saved or not.
 pub trait Files {
     fn read(&self, path: &Path) -> io::Result<Rope>;
-
-    /// `None` where no program may be run.
-    fn disassembler(&self) -> Option<Disassembler> {
-        None
-    }
 }
-
-/// Gives what `llvm-objdump -d` prints for machine code at address 0.
-pub type Disassembler = fn(&[u8], Target) -> io::Result<String>;
 
 #[derive(Clone, Debug)]
 pub struct SourceFile {

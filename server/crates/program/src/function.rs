@@ -11,7 +11,7 @@ use crate::{ControlFlow, Instruction, Language, Origin};
 bitflags::bitflags! {
     /// What only the place of a statement tells.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Marks: u8 {
+    pub struct Marks: u16 {
         /// Inside the braces of a MIR bundle. The `BUNDLE` header is a statement before them.
         const BUNDLED = 1 << 0;
         /// An indirect jump, call or return whose destinations are the block's successors.
@@ -31,7 +31,7 @@ bitflags::bitflags! {
         /// Decoded from words that are not exactly one line, so nothing can be written beside it.
         const OFF_LINE = 1 << 7;
         /// The first after an `ASMSTART`. Even empty inline assembly may claim registers.
-        const AFTER_ASMSTART = 1 << 7;
+        const AFTER_ASMSTART = 1 << 8;
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use amdgpu_lower::{Disassembler, Files};
+use amdgpu_lower::Files;
 use amdgpu_program::{Cancel, Cancelled, Edit, FileId, Fix, Safety};
 use foldhash::HashSet;
 use ropey::Rope;
@@ -68,10 +68,6 @@ struct Edited<'a> {
 impl Files for Edited<'_> {
     fn read(&self, path: &Path) -> io::Result<Rope> {
         self.texts.get(path).map_or_else(|| self.others.read(path), |text| Ok(text.clone()))
-    }
-
-    fn disassembler(&self) -> Option<Disassembler> {
-        self.others.disassembler()
     }
 }
 

@@ -99,7 +99,7 @@ impl Frontend {
         }
         *max_names = (*max_names).min(2 * expansion.caches.names.count() + SPARE_NAMES);
         let printed = finished.printed.as_mut().map(std::mem::take).unwrap_or_default();
-        let lowered = layout::lay_out(expansion, finished, files, cancel)?;
+        let lowered = layout::lay_out(expansion, finished, cancel)?;
         Ok((Lowered { target_is_fallback: choice.is_fallback, ..lowered }, printed))
     }
 }

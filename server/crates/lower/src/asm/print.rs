@@ -5,7 +5,7 @@ use amdgpu_isa::symbolic::{delay, export, hwreg, sendmsg};
 use amdgpu_isa::waits::Packing;
 use amdgpu_isa::{
     Bank, Class, Form, Keyword, Kind, Mnemonic, Modifier, OperandType, Register, Role, Slot, Takes,
-    Target, Variant, WaveSize, cache_policy,
+    Target, Variant, cache_policy,
 };
 use amdgpu_program::{Instruction, Operand, Value};
 
@@ -19,9 +19,8 @@ pub fn instruction(
 ) -> String {
     let printer = Printer { instruction, target, written };
     // A pseudo without an encoding on this target has only its name in MIR.
-    printer
-        .form()
-        .map_or_else(|| instruction.opcode().name().to_owned(), |form| printer.print(form))
+    Mnemonic::of(instruction.opcode(), instruction.size(), target)
+        .map_or_else(|| instruction.opcode().name().to_owned(), |(_, form)| printer.print(form))
 }
 
 /// A VGPR above 255 is written by its low bits, and `s_set_vgpr_msb` gives the rest.
@@ -41,26 +40,6 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    /// The fullest form of the opcode: the assembler lets some leave out `vcc`.
-    fn form(&self) -> Option<&'static Form> {
-        let opcode = self.instruction.opcode();
-        let forms = match opcode.vopd() {
-            Some(_) => {
-                let target = Target { wave_size: WaveSize::Wave32, ..self.target };
-                let (x, y) = opcode.mnemonic()?.split_once("::")?;
-                &Mnemonic::pair(x, y, target)?.forms
-            }
-            None => Form::all(opcode.mnemonic()?, self.target),
-        };
-        let is_right = |slot: &Slot| {
-            let is_vcc = slot.takes_shape(Register::VCC) || slot.takes_shape(Register::VCC_LO);
-            slot.operand.is_some() || !is_vcc || slot.takes_shape(self.target.vcc())
-        };
-        let own =
-            forms.iter().filter(|it| it.opcode() == opcode && it.slots().iter().all(is_right));
-        own.max_by_key(|form| form.slots().len())
-    }
-
     fn print(&self, form: &Form) -> String {
         let (first, second) = form.mnemonic.split_once("::").unwrap_or((form.mnemonic, ""));
         let mut text = format!("{first}{}", self.suffix(form));

@@ -83,7 +83,7 @@ pub(super) static DATA_IN_CODE: Rule = rule(
     "coverage/data-in-code",
     Severity::Warning,
     "Data lies where it will be executed, and was not decoded. It may hold any instruction, so \
-     what was pending before it is forgotten. On the command line, llvm-objdump decodes whole words.",
+     what was pending before it is forgotten. Whole words are decoded if they are an instruction of the target.",
     ["s_nop 0\n.ascii \"abcd\"\ns_endpgm\n", "s_nop 0\ns_endpgm\n.ascii \"abcd\"\n"],
 );
 

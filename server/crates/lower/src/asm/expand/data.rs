@@ -2,6 +2,7 @@
 
 use amdgpu_program::Marks;
 use amdgpu_syntax::asm::Expr;
+use smallvec::SmallVec;
 
 use super::{Event, Expander, SourceLine};
 use crate::asm::directive::{Directive, Switch};
@@ -50,15 +51,17 @@ fn names_code(operands: &str) -> bool {
 impl Expander<'_> {
     pub(super) fn lay_out(&mut self, source: &SourceLine, directive: Directive) {
         if let Directive::Section(switch) = directive {
+            self.end_words();
             return self.mode.sections.switch(switch, source.parsed.line.rest());
         }
-        if !self.mode.sections.in_code() {
+        if !self.mode.sections.in_code() || self.add_known_words(source) {
             return;
         }
         if let Directive::Align { is_power } = directive {
             let first = source.parsed.line.first_operand().ok();
             let value = first.and_then(|first| self.number(source, &first)).unwrap_or(0);
             let bytes = if is_power { 1 << value.clamp(0, 32) } else { value.clamp(1, 1 << 32) };
+            self.end_words();
             return self.output.push(Event::Align(bytes as u64));
         }
         let operands = match directive {
@@ -67,14 +70,15 @@ impl Expander<'_> {
         };
         let mut scope = self.scope();
         let value = |operand: &Expr| operand.evaluate(&mut scope).ok();
-        let values: smallvec::SmallVec<[_; 4]> = operands.iter().map(value).collect();
+        let values: SmallVec<[_; 4]> = operands.iter().map(value).collect();
+        let is_constant = scope.reads.is_empty();
         let unsigned = |index: usize| u64::try_from((*values.get(index)?)?).ok();
         let count = match directive {
             Directive::Numbers(size @ (4 | 8)) if values.iter().all(Option::is_some) => {
                 let halves = values.iter().flatten().map(|&it| [it as u32, (it >> 32) as u32]);
                 let words =
                     halves.flat_map(|halves| halves.into_iter().take(usize::from(size) / 4));
-                return self.add_words(source, words);
+                return self.add_words(source, &SmallVec::<[_; 4]>::from_iter(words), is_constant);
             }
             Directive::Numbers(size) => Some(values.len() as u64 * u64::from(size)),
             Directive::Fill if values.len() > 1 => {
@@ -83,23 +87,9 @@ impl Expander<'_> {
             _ => unsigned(0),
         };
         if count != Some(0) {
+            self.end_words();
             self.mode.marks |= Marks::AFTER_GAP;
-            self.output.push(Event::Bytes { count, origin: self.origin(source) });
-        }
-    }
-
-    fn add_words(&mut self, source: &SourceLine, words: impl Iterator<Item = u32>) {
-        let (origin, output) = (self.origin(source), &mut self.output);
-        let start = output.words.len() as u32;
-        output.words.extend(words.map(|word| (word, origin)));
-        let end = output.words.len() as u32;
-        self.budget.spent += u64::from(end - start) * u64::from(self.context.in_body);
-        match output.events.last_mut() {
-            Some((at, Event::Words(run))) if *at as usize == output.statements.len() => {
-                run.end = end
-            }
-            _ if start < end => output.push(Event::Words(start..end)),
-            _ => {}
+            self.output.push(Event::Bytes { count, origin: self.origin(source), is_word: false });
         }
     }
 }

@@ -4,17 +4,14 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use amdgpu_isa::{Class, Target};
-use amdgpu_program::{Finding, Instruction, Marks, Span, Statement};
+use amdgpu_program::{Finding, Instruction, Marks, Origin, Span, Statement};
 use amdgpu_syntax::asm::{LineKind, Symbols};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use rayon::prelude::*;
 
 use super::symbols::{Glance, Reads};
-use super::{
-    Caches, Event, Expander, Name, Note, Parsed, Scope, SourceLine, Table, is_listing_header,
-    suggest,
-};
+use super::{Event, Expander, Name, Note, Parsed, SourceLine, is_listing_header, suggest};
 use crate::asm::control::Control;
 use crate::asm::directive::Directive;
 use crate::asm::instruction::{self, Rejection};
@@ -24,15 +21,25 @@ use crate::asm::rules;
 const PARALLEL_LINES: usize = if cfg!(test) { 3 } else { 512 };
 const MAX_VARIANTS: usize = 1 << 16;
 
+#[derive(Clone)]
 pub struct Lowering {
     pub reads: Box<[(Name, Option<i64>)]>,
     /// After a rejection, what was probably meant.
-    instruction: Option<Arc<Instruction>>,
+    pub instruction: Option<Arc<Instruction>>,
     rejection: Option<Box<Rejection>>,
-    control: Option<Control>,
+    pub control: Option<Control>,
 }
 
 impl Lowering {
+    pub fn of(instruction: Arc<Instruction>) -> Self {
+        let control = Control::of(&instruction);
+        Self { reads: Box::default(), instruction: Some(instruction), rejection: None, control }
+    }
+
+    pub fn words(&self) -> usize {
+        self.instruction.as_ref().map_or(0, |instruction| usize::from(instruction.size() / 4))
+    }
+
     fn new(parsed: &Parsed, target: Target, mut scope: impl Symbols + Into<Reads>) -> Self {
         let result = match parsed.line.operation() {
             Ok(operation) => instruction::lower(&operation, target, &mut scope),
@@ -64,23 +71,6 @@ impl Variants {
         }
     }
 }
-
-impl Caches {
-    /// Lowers a disassembler's lines, which use no symbols.
-    pub fn lower_plain(&mut self, texts: &[&str], target: Target) -> Vec<Option<Decoded>> {
-        let mut symbols = Table::default();
-        let ids = self.lines.parse(texts);
-        let lower = |id| {
-            let parsed: &Arc<Parsed> = &self.lines[id];
-            let scope = Scope::new(&mut self.names, &mut symbols, Some(target));
-            let lowering = parsed.lowering.get_or_init(|| Lowering::new(parsed, target, scope));
-            Some((lowering.instruction.clone()?, lowering.control))
-        };
-        ids.into_iter().map(lower).collect()
-    }
-}
-
-pub type Decoded = (Arc<Instruction>, Option<Control>);
 
 impl Expander<'_> {
     /// Lowers the new instructions among the coming lines on all cores. It only fills the cache:
@@ -119,6 +109,7 @@ impl Expander<'_> {
 
     pub(super) fn add_instruction(&mut self, source: &SourceLine) {
         let Some(target) = self.target else { return self.print_directive(source) };
+        self.end_words();
         let parsed = &source.parsed;
         let first = parsed.lowering.get_or_init(|| Lowering::new(parsed, target, self.scope()));
         if first.reads.is_empty() {
@@ -167,16 +158,25 @@ impl Expander<'_> {
             let encoded_words = low_half.filter(|_| instruction.is(Class::SOPP | Class::SOPK));
             control = control.map(|control| control.listed(encoded_words));
         }
-        if let Some(control) = control {
-            self.output.push(Event::Control(control));
-        }
         let [sgprs, vgprs, _] = instruction.extent();
         for (all, count) in self.register_counts.iter_mut().zip([vgprs, sgprs]) {
             *all = count.max(*all);
         }
+        self.add_statement(instruction, control, self.origin(source));
+    }
+
+    pub(super) fn add_statement(
+        &mut self,
+        instruction: Arc<Instruction>,
+        control: Option<Control>,
+        origin: Origin,
+    ) {
+        if let Some(control) = control {
+            self.output.push(Event::Control(control));
+        }
         let marks = self.mode.marks;
         self.mode.marks &= Marks::INLINE_ASSEMBLY;
-        self.output.statements.push(Statement { instruction, origin: self.origin(source), marks });
+        self.output.statements.push(Statement { instruction, origin, marks });
     }
 
     fn add_reference(&mut self, source: &SourceLine, name: Name) {

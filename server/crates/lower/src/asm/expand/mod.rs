@@ -14,6 +14,7 @@ mod segments;
 mod source;
 mod symbols;
 mod table;
+mod words;
 
 use amdgpu_isa::Target;
 use amdgpu_program::{
@@ -31,7 +32,7 @@ use conditions::Condition;
 use data::Sections;
 use declarations::OpenBlock;
 use includes::Includes;
-pub use instructions::Decoded;
+
 use limits::Budget;
 use macros::{Collector, Defined};
 pub use output::{Attribute, Declaration, Event, Field, LabelKind, Output, origins_mut};
@@ -47,6 +48,7 @@ pub struct Caches {
     pub names: Names,
     lines: Lines<Parsed>,
     variants: instructions::Variants,
+    decodings: words::Decodings,
     files: includes::ParsedFiles,
 }
 
@@ -124,6 +126,8 @@ struct Expander<'a> {
     /// The VGPRs and SGPRs named since [`Name::NEXT_FREE`] were last raised.
     register_counts: [u16; 2],
     collector: Option<Collector>,
+    /// The start of an instruction that is written as data.
+    words: Vec<words::Word>,
     context: Context,
     budget: Budget,
     output: Output,
@@ -152,6 +156,7 @@ impl<'a> Expander<'a> {
             used_calls: false,
             register_counts: [0; 2],
             collector: None,
+            words: Vec::new(),
             context: Context::default(),
             budget: Budget::for_document(text),
             output: Output::default(),
@@ -289,7 +294,13 @@ impl<'a> Expander<'a> {
         result
     }
 
+    /// Whether the lines that follow could change what the last ones mean.
+    fn is_unfinished(&self) -> bool {
+        self.collector.is_some() || !self.words.is_empty()
+    }
+
     fn finish_document(&mut self) {
+        self.end_words();
         self.abandon_collector();
         self.abandon_block();
         if !self.mode.ended {
@@ -312,6 +323,7 @@ impl<'a> Expander<'a> {
     fn define_labels(&mut self, source: &SourceLine) {
         let line = &source.parsed.line;
         for (text, span) in line.labels() {
+            self.end_words();
             let kind = if line.text()[..span.start as usize].ends_with('<') {
                 LabelKind::Listed
             } else if text.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -392,6 +404,7 @@ impl<'a> Expander<'a> {
 
     /// The line may have been any instruction.
     fn leave_gap(&mut self) {
+        self.end_words();
         self.mode.marks |= Marks::AFTER_GAP;
         self.output.push(Event::Unread);
     }

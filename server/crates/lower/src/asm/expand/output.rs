@@ -1,6 +1,5 @@
 //! What expanding a stretch of lines gives: statements, and the events between them.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use amdgpu_isa::Target;
@@ -18,7 +17,7 @@ pub struct Output {
     pub events: Vec<(u32, Event)>,
     /// The statements whose address a listing gives.
     pub addresses: Vec<(u32, u64)>,
-    pub words: Vec<(u32, Origin)>,
+
     pub expansions: Vec<Expansion>,
     pub findings: Vec<Finding>,
     /// How many findings came before something went unread that may define any name.
@@ -49,12 +48,12 @@ pub enum Event {
     },
     /// About the next statement.
     Control(Control),
-    /// Data among the code, as a range of [`Output::words`].
-    Words(Range<u32>),
-    /// Other data among the code.
+    /// Data among the code.
     Bytes {
         count: Option<u64>,
         origin: Origin,
+        /// A whole word, which is no instruction.
+        is_word: bool,
     },
     Align(u64),
     /// Something that could not be read, and has been reported.
@@ -172,7 +171,7 @@ impl Output {
     pub fn renumber(&mut self, renumber: impl Fn(FileId, &mut u32)) {
         let visit = |origin: &mut Origin| renumber(origin.file, &mut origin.line);
         self.statements.iter_mut().for_each(|statement| visit(&mut statement.origin));
-        self.words.iter_mut().for_each(|(_, origin)| visit(origin));
+
         self.expansions.iter_mut().for_each(|expansion| visit(&mut expansion.call));
         self.findings.iter_mut().flat_map(origins_mut).for_each(visit);
         for (_, event) in &mut self.events {

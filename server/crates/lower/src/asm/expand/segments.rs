@@ -69,12 +69,6 @@ impl Expansion {
         self.segments.iter().map(|segment| &segment.output).chain([&self.ending])
     }
 
-    /// Split from [`Self::outputs`] for those who lower more lines while they read.
-    pub fn outputs_and_caches(&mut self) -> (Vec<&Output>, &mut Caches) {
-        let outputs = self.segments.iter().map(|segment| &segment.output);
-        (outputs.chain([&self.ending]).collect(), &mut self.caches)
-    }
-
     /// With `print`, every line is expanded anew and also written out.
     pub fn update(
         &mut self,
@@ -165,8 +159,8 @@ impl Expander<'_> {
                 None => self.run_segment(text, line..end, old, &mut window)?,
             };
             line = segment.lines.end;
-            if self.collector.is_some() {
-                // Lines added below would join the open body, so this cannot be kept.
+            if self.is_unfinished() {
+                // Lines added below would join the open body or instruction, so this cannot be kept.
                 self.output = segment.output;
                 break;
             }
@@ -207,7 +201,7 @@ impl Expander<'_> {
         while line < rest.end {
             let boundary = old.front().map_or(rest.end, |next| next.lines.start);
             let work = u64::from(line - rest.start) + self.budget.spent - spent;
-            if self.collector.is_none() && (line == boundary || work >= SEGMENT_LINES) {
+            if !self.is_unfinished() && (line == boundary || work >= SEGMENT_LINES) {
                 break;
             }
             if line == boundary {

@@ -75,6 +75,12 @@ pub(super) struct Statement {
 }
 
 impl Statement {
+    /// For arguments whose form is already known.
+    pub fn of(mnemonic: &'static Mnemonic, target: Target, arguments: Arguments) -> Self {
+        let (variant, second, addresses, mnemonic_span, problem) = Default::default();
+        Self { mnemonic, variant, target, arguments, second, addresses, mnemonic_span, problem }
+    }
+
     /// The forms that the mnemonic's suffix allows.
     pub fn forms(&self) -> impl Iterator<Item = &'static Form> + Clone {
         let forms = self.mnemonic.forms.iter();

@@ -103,13 +103,16 @@ pub(super) fn instruction(statement: &Statement, choice: &Choice) -> Instruction
     }
     add_implicit(statement, choice, &mut operands);
 
-    // An opcode with a constant of its own counts the literal in its size, and sources share it.
     // DPP has its controls where a literal would be.
-    let has_literal = |info: &OperandInfo| matches!(info.role, Role::Imm | Role::ImmX);
-    if literal_bytes > 0 && (infos.iter().any(has_literal) || opcode.class().contains(Class::DPP)) {
+    if literal_bytes > 0 && (has_own_literal(opcode) || opcode.class().contains(Class::DPP)) {
         literal_bytes = 0;
     }
     Instruction::new(opcode, operands.into(), Box::default(), choice.form.size + literal_bytes)
+}
+
+/// An opcode with a constant of its own counts the literal in its size, and sources share it.
+pub(super) fn has_own_literal(opcode: Opcode) -> bool {
+    opcode.operands().iter().any(|info| matches!(info.role, Role::Imm | Role::ImmX))
 }
 
 fn set_bits(opcode: Opcode, operands: &mut [Operand], role: Option<Role>, bits: i64) {

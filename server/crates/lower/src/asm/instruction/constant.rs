@@ -47,13 +47,18 @@ fn float_bits(value: f64, value_type: OperandType) -> Option<i64> {
     }
 }
 
-/// The float that is written for an inline constant that is no integer.
-pub(in crate::asm) fn inline_float(value: i64, value_type: OperandType) -> Option<f64> {
+/// In the order of their codes.
+pub(super) fn inline_floats(value_type: OperandType) -> [f64; 9] {
     let inverse_two_pi = match value_type.constant_bits() {
         64 => 0.159_154_943_091_895_32,
         _ => BF16_INVERSE_TWO_PI,
     };
-    let floats = [0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 4.0, -4.0, inverse_two_pi];
+    [0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 4.0, -4.0, inverse_two_pi]
+}
+
+/// The float that is written for an inline constant that is no integer.
+pub(in crate::asm) fn inline_float(value: i64, value_type: OperandType) -> Option<f64> {
+    let floats = inline_floats(value_type);
     let bits = |float| float_bits(float, value_type).map(|bits| canonical(bits, value_type));
     floats.into_iter().find(|&float| bits(float) == Some(canonical(value, value_type)))
 }

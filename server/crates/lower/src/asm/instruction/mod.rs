@@ -6,6 +6,7 @@
 mod argument;
 mod build;
 mod constant;
+mod decode;
 mod limits;
 mod mismatch;
 mod mnemonic;
@@ -26,6 +27,7 @@ use crate::suggest::closest;
 use argument::Reader;
 pub(super) use build::unwritten_value;
 pub(super) use constant::inline_float;
+pub(super) use decode::{Undecoded, decode};
 pub(super) use rules::rules;
 
 /// Why the assembler would not take a statement.

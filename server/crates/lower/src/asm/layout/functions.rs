@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use amdgpu_isa::{Kind, Target};
-use amdgpu_program::{Convention, Finding, Function, Language, Origin, Resources};
+use amdgpu_program::{Convention, Finding, Function, Language, Resources};
 use foldhash::HashMap;
 
 use super::addresses::{Addresses, Miss};
@@ -113,7 +113,7 @@ pub fn split(
     let jump = |&(at, control)| Jump { at, control, to: code.destination(at, control) };
     let jumps: Vec<_> = code.stream.controls.iter().map(jump).collect();
     let mut starts = starts(&code, &jumps, &resources, names);
-    let mut findings = executed_data(&code, &jumps);
+    let mut findings = executed_data(&code, &jumps, target);
     let is_named = starts.first().is_some_and(|first| first.at == 0);
     starts.splice(..0, (!is_named).then_some(Place { at: 0, label: 0 }));
     starts.push(Place::unlabelled(code.stream.statements.len() + 1));
@@ -218,7 +218,7 @@ fn starts(
 }
 
 /// Data after an end or a jump is a table or padding, unless something leads to its label.
-fn executed_data(code: &Code, jumps: &[Jump]) -> Vec<Finding> {
+fn executed_data(code: &Code, jumps: &[Jump], target: Target) -> Vec<Finding> {
     let Stream { data, labels, attributes, .. } = code.stream;
     if data.is_empty() {
         return Vec::new();
@@ -235,16 +235,15 @@ fn executed_data(code: &Code, jumps: &[Jump]) -> Vec<Finding> {
     let is_executed = |(index, it): &(usize, &Data)| {
         is_entered[*index] || it.at == 0 && *index == 0 || code.is_fallen_into(it.at)
     };
-    let finding = |origin: Origin, cause: &Option<String>| {
-        let message = match cause {
-            Some(cause) => format!("these words are executed but were not checked: {cause}"),
-            None => "this data is executed but was not checked; write it as `.long` words".into(),
+    let finding = |(_, it): (_, &Data)| {
+        let message = match it.is_word {
+            true => format!(
+                "these words are executed but were not checked: no {} instruction starts here",
+                target.processor
+            ),
+            false => "this data is executed but was not checked; write it as `.long` words".into(),
         };
-        Finding::new(&rules::DATA_IN_CODE, origin, message)
+        Finding::new(&rules::DATA_IN_CODE, it.origin, message)
     };
-    data.iter()
-        .enumerate()
-        .filter(is_executed)
-        .map(|(_, it)| finding(it.origin, &it.cause))
-        .collect()
+    data.iter().enumerate().filter(is_executed).map(finding).collect()
 }

@@ -12,28 +12,26 @@ mod labels;
 mod pointers;
 mod resources;
 mod stream;
-mod words;
 
 use amdgpu_program::{Cancel, Cancelled, Program};
 
 use super::expand::{Expansion, Finished, Scope};
 use super::rules;
-use crate::{Files, Lowered};
+use crate::Lowered;
 use stream::Stream;
 
 pub fn lay_out(
     expansion: &mut Expansion,
-    Finished { files, mut symbols, refusal, printed }: Finished,
-    reader: &dyn Files,
+    Finished { files, mut symbols, refusal, .. }: Finished,
+
     cancel: &Cancel,
 ) -> Result<Lowered, Cancelled> {
     let target = expansion.target;
     if let Some(refusal) = refusal {
         return Ok(Lowered { target, files, findings: vec![refusal], ..Lowered::default() });
     }
-    let (outputs, caches) = expansion.outputs_and_caches();
-    let decoded = words::decode(&outputs, caches, target.filter(|_| printed.is_none()), reader);
-    let mut stream = Stream::join(&outputs, &caches.names, &decoded);
+    let mut stream = Stream::join(expansion.outputs(), &expansion.caches.names);
+    let caches = &mut expansion.caches;
     cancel.check()?;
     let mut functions = Vec::new();
     if let Some(target) = target {

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use amdgpu_program::{Expansion, ExpansionId, ExpansionKind, Finding, Marks, Origin, Statement};
+use amdgpu_program::{Expansion, ExpansionId, ExpansionKind, Finding, Origin, Statement};
 use foldhash::HashMap;
 
 use super::resources::Kernel;
-use super::words::{Decoding, Piece};
+
 use crate::asm::control::Control;
 use crate::asm::expand::{Attribute, Event, LabelKind, Name, Names, Output, origins_mut};
 use crate::asm::{Definition, DefinitionKind, Index, rules};
@@ -30,8 +30,7 @@ pub struct Stream {
     /// Something went unread that may define any name.
     pub is_blind: bool,
     pub index: Index,
-    /// For the next statement.
-    marks: Marks,
+
     /// Where a symbol's latest definition is in the index, and the line that led to it.
     assignments: HashMap<Name, (usize, Origin)>,
 }
@@ -66,15 +65,14 @@ pub enum Filler {
 pub struct Data {
     pub at: usize,
     pub origin: Origin,
-    /// For whole words, why they were not.
-    pub cause: Option<String>,
+    pub is_word: bool,
 }
 
 impl Stream {
-    pub fn join(outputs: &[&Output], names: &Names, decoding: &Decoding) -> Self {
+    pub fn join<'a>(outputs: impl Iterator<Item = &'a Output> + Clone, names: &Names) -> Self {
         let mut stream = Self::default();
-        stream.statements.reserve(outputs.iter().map(|output| output.statements.len()).sum());
-        let mut words_before = 0;
+        stream.statements.reserve(outputs.clone().map(|output| output.statements.len()).sum());
+
         for output in outputs {
             let base = stream.expansions.len();
             let rebase = |origin: Origin| Origin {
@@ -90,17 +88,9 @@ impl Stream {
             for (at, event) in &output.events {
                 stream.add_statements(output, copied..*at as usize, &mut addresses, rebase);
                 copied = *at as usize;
-                if let Event::Words(words) = event {
-                    let origin = |word: usize| rebase(output.words[word - words_before].1);
-                    let range =
-                        words_before + words.start as usize..words_before + words.end as usize;
-                    stream.add_words(range, decoding, origin);
-                } else {
-                    stream.add_event(event, names, rebase);
-                }
+                stream.add_event(event, names, rebase);
             }
             stream.add_statements(output, copied..output.statements.len(), &mut addresses, rebase);
-            words_before += output.words.len();
         }
         stream
     }
@@ -132,46 +122,14 @@ impl Stream {
         }
         let copy = |it: &Statement| Statement { origin: rebase(it.origin), ..it.clone() };
         self.statements.extend(output.statements[range].iter().map(copy));
-        if let Some(statement) = self.statements.get_mut(first) {
-            statement.marks |= std::mem::take(&mut self.marks);
-        }
     }
 
-    fn add_words(
-        &mut self,
-        words: Range<usize>,
-        decoding: &Decoding,
-        origin: impl Fn(usize) -> Origin,
-    ) {
-        for (word, piece) in decoding.pieces(words.clone()) {
-            let is_on_line = |other| words.contains(&other) && origin(other) == origin(word);
-            let (at, origin) = (self.statements.len(), origin(word));
-            match piece {
-                Piece::Instruction(instruction, control) => {
-                    self.controls.extend(control.map(|control| (at, control)));
-                    let end = word + usize::from(instruction.size() / 4);
-                    let is_whole_line = !is_on_line(word.wrapping_sub(1))
-                        && is_on_line(end - 1)
-                        && !is_on_line(end);
-                    let mut marks =
-                        Marks::DECODED | Marks::AFTER_DIRECTIVE | std::mem::take(&mut self.marks);
-                    marks.set(Marks::OFF_LINE, !is_whole_line);
-                    self.statements.push(Statement { instruction, origin, marks });
-                }
-                Piece::Data { words, cause } => {
-                    self.fillers.push((at, Filler::Bytes(4 * words as u64)));
-                    self.add_data(origin, Some(cause));
-                }
-            }
-        }
-    }
-
-    fn add_data(&mut self, origin: Origin, cause: Option<&str>) {
+    fn add_data(&mut self, origin: Origin, is_word: bool) {
         let at = self.statements.len();
-        self.marks |= Marks::AFTER_GAP;
+
         let is_labelled = self.labels.last().is_some_and(|it| it.data_before == self.data.len());
         if is_labelled || self.data.last().is_none_or(|last| last.at != at) {
-            self.data.push(Data { at, origin, cause: cause.map(str::to_owned) });
+            self.data.push(Data { at, origin, is_word });
         }
     }
 
@@ -189,10 +147,10 @@ impl Stream {
                 self.references.push(Reference { at, name, origin: rebase(origin), is_relocated });
             }
             Event::Control(control) => self.controls.push((at, control)),
-            Event::Words(_) => {}
-            Event::Bytes { count, origin } => {
+
+            Event::Bytes { count, origin, is_word } => {
                 self.fillers.push((at, count.map_or(Filler::Uncounted, Filler::Bytes)));
-                self.add_data(rebase(origin), None);
+                self.add_data(rebase(origin), is_word);
             }
             Event::Align(bytes) => self.fillers.push((at, Filler::Align(bytes))),
             Event::Unread => self.fillers.push((at, Filler::Unread)),

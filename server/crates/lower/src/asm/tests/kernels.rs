@@ -1,7 +1,7 @@
 //! Functions, their targets and what they declare.
 
 use amdgpu_isa::WaveSize;
-use amdgpu_program::{Convention, Marks};
+use amdgpu_program::Convention;
 
 use super::*;
 
@@ -100,37 +100,4 @@ fn banks_follow_the_control_flow() {
     let vgprs: Vec<_> = last.reads().filter(|it| it.is_vector()).map(|it| it.index()).collect();
     assert_eq!((vgprs, last.writes().next().unwrap().index()), (vec![258, 515, 257], 257));
     assert!(code(&lowered).ends_with("v1, v2, v3"));
-}
-
-/// Lists the words `s_nop 1`, `s_mov_b32` with a literal, and junk.
-struct Disassembler;
-
-impl Files for Disassembler {
-    fn read(&self, _: &Path) -> io::Result<Rope> {
-        Err(io::ErrorKind::NotFound.into())
-    }
-
-    fn disassembler(&self) -> Option<crate::Disassembler> {
-        Some(|code, _| {
-            assert_eq!(code[..4], [1, 0, 0x80, 0xbf]);
-            Ok("\ts_nop 1 // 000000000000: BF800001\n\
-                 \ts_mov_b32 s0, 0x1234 // 000000000004: BE8000FF 00001234\n\
-                 \t.long 0xffffffff // 00000000000C: FFFFFFFF\n"
-                .into())
-        })
-    }
-}
-
-#[test]
-fn words_are_decoded_where_a_disassembler_may_run() {
-    let text = ".long 0xbf800001, 0xbe8000ff\n.long 0x1234\n.long -1\ns_endpgm";
-    assert_eq!(findings(&lower(text)), ["1 coverage/data-in-code"]);
-    let lowered = lower_with(text, &on("gfx900"), &Disassembler);
-    assert_eq!(code(&lowered), "s_nop 1; s_mov_b32 s0, 0x1234; s_endpgm");
-    assert_eq!(findings(&lowered), ["3 coverage/data-in-code"]);
-    let statements = &lowered.program.functions[0].statements;
-    assert!(
-        statements[1].marks.contains(Marks::DECODED)
-            && statements[2].marks.contains(Marks::AFTER_GAP)
-    );
 }

@@ -3,6 +3,7 @@ mod incremental;
 mod kernels;
 mod language;
 mod problems;
+mod words;
 
 use std::io;
 use std::path::Path;

@@ -88,6 +88,19 @@ pub(super) fn check(statement: &Statement, choice: &Choice, instruction: &Instru
     alignment(subject)
 }
 
+/// Only the limits by which modifiers fix the sizes of tuples.
+pub(super) fn has_right_tuples(
+    statement: &Statement,
+    choice: &Choice,
+    instruction: &Instruction,
+) -> bool {
+    let subject = &Subject { statement, choice, instruction, target: statement.target };
+    match subject.is(Class::IMAGE) {
+        true => image::check(subject).is_ok(),
+        false => matrix::check(subject).is_ok(),
+    }
+}
+
 fn wait_register(subject: &Subject) -> Checked {
     let is_wait = matches!(subject.instruction.kind(), Kind::Wait(_));
     match subject.register(Role::Sdst) {

@@ -5,11 +5,14 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use amdgpu_isa::{
-    Bank, Form, Generation, Keyword, ModifierValue, Register, Role, Slot, Takes, Target, mnemonics,
+    Bank, Class, Form, Generation, Keyword, ModifierValue, Register, Role, Slot, Takes, Target,
+    mnemonics,
 };
+use amdgpu_program::{Instruction, Value};
 use fastrand::Rng;
 
-use super::{lower, target};
+use super::{lower, show, target};
+use crate::asm::instruction::decode;
 use crate::asm::print;
 
 const CONSTANTS: [&str; 10] =
@@ -140,6 +143,63 @@ fn assemble(lines: &[String], target: Target) -> Vec<Result<String, String>> {
         .collect()
 }
 
+/// `None` if a byte waits for a relocation, and is shown as a letter.
+fn words(bytes: &str) -> Option<Vec<u32>> {
+    let bytes = bytes.trim_matches(['[', ']']).split(',');
+    let bytes = bytes.map(|byte| u8::from_str_radix(byte.strip_prefix("0x")?, 16).ok());
+    let bytes: Vec<u8> = bytes.collect::<Option<_>>()?;
+    Some(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect())
+}
+
+/// Each encoding must decode to an instruction whose text gives both that instruction and those bytes.
+fn misdecoded<'a>(encodings: impl Iterator<Item = &'a String>, target: Target) -> Vec<String> {
+    let code = Vec::from_iter(encodings.filter_map(|bytes| words(bytes)));
+    let decoded = Vec::from_iter(code.iter().map(|words| decode(words, true, target)));
+    let printed = Vec::from_iter(decoded.iter().map(|it| text(it.as_ref().ok(), target)));
+    let again = assemble(&printed, target);
+    // Text does not tell these twins apart.
+    let show = |it: &Instruction| show(it).replace("fake16", "t16").replace("_16bank", "");
+    let faults = code.iter().enumerate().filter_map(|(index, code)| {
+        let (text, again) = (&printed[index], &again[index]);
+        let fault = match decoded[index].as_ref().map(show) {
+            Err(_) => "is not decoded".to_owned(),
+            Ok(_) if again.as_deref().ok().and_then(words).as_ref() != Some(code) => {
+                format!("is decoded as {text}, which gives {again:?}")
+            }
+            Ok(shown) => match lower(target, text).map(|it| show(&it)) {
+                Ok(lowered) if lowered == shown => return None,
+                lowered => format!("is decoded as {shown}, but {text} is {lowered:?}"),
+            },
+        };
+        Some(format!("{target}: {code:08x?} {fault}"))
+    });
+    faults.collect()
+}
+
+/// llvm-mc takes some operands that it cannot encode: a constant as a result, `null` as a base, and with DPP
+/// a literal or too few registers.
+fn is_lossy(instruction: &Instruction) -> bool {
+    let (opcode, is_dpp) = (instruction.opcode(), instruction.is(Class::DPP));
+    instruction.operands().iter().zip(opcode.operands()).any(|(operand, info)| {
+        match operand.value {
+            Value::Immediate(_) if info.is_definition => true,
+            Value::Immediate(value) if Role::SOURCES.contains(&info.role) => {
+                is_dpp && !info.value_type.is_inline(value, opcode.processor())
+            }
+            Value::Register(Register::NULL) => info.role == Role::Saddr,
+
+            Value::Register(it) => {
+                is_dpp && it.is_vector() && it.count() < u32::from(info.bits / 32)
+            }
+            _ => false,
+        }
+    })
+}
+
+fn text(instruction: Option<&Instruction>, target: Target) -> String {
+    instruction.map_or(String::new(), |it| print::instruction(it, target, &[]))
+}
+
 fn disagreements(target: Target, random: &mut Rng) -> (usize, Vec<String>) {
     let halves =
         Vec::from_iter(mnemonics(Some(target)).iter().filter(|it| it.starts_with("v_dual_")));
@@ -157,10 +217,7 @@ fn disagreements(target: Target, random: &mut Rng) -> (usize, Vec<String>) {
     lines.retain(|line| !is_misread(line) && seen.insert(line.clone()));
 
     let ours = Vec::from_iter(lines.iter().map(|line| lower(target, line)));
-    let print = |it: &Result<_, _>| {
-        it.as_ref().map_or(String::new(), |it| print::instruction(it, target, &[]))
-    };
-    let printed = Vec::from_iter(ours.iter().map(print));
+    let printed = Vec::from_iter(ours.iter().map(|it| text(it.as_ref().ok(), target)));
     let (theirs, again) = (assemble(&lines, target), assemble(&printed, target));
     let faults = lines.iter().enumerate().filter_map(|(index, line)| {
         let fault = match (&ours[index], &theirs[index]) {
@@ -175,11 +232,14 @@ fn disagreements(target: Target, random: &mut Rng) -> (usize, Vec<String>) {
             (Ok(_), Ok(_)) if again[index] != theirs[index] => {
                 format!("printed as {}", printed[index])
             }
+
             _ => return None,
         };
         Some(format!("{target}: {line}: {fault}"))
     });
-    (lines.len(), faults.collect())
+    let encoded = ours.iter().zip(&theirs).filter(|(it, _)| !it.as_ref().is_ok_and(is_lossy));
+    let undone = misdecoded(encoded.flat_map(|(_, bytes)| bytes), target);
+    (lines.len(), faults.chain(undone).collect())
 }
 
 #[test]
