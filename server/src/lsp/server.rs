@@ -10,6 +10,7 @@ use serde_json::Value;
 use tower_lsp_server::Client;
 use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri};
 
+use super::answerer::Answerer;
 use super::capabilities::Editor;
 use super::document::{Document, file_path};
 use super::transport::Output;
@@ -20,6 +21,7 @@ use crate::workspace::identity;
 pub struct Server {
     pub client: Client,
     pub output: Output,
+    pub answerer: Answerer,
     pub editor: OnceLock<Arc<Editor>>,
     pub is_shut_down: AtomicBool,
     state: Mutex<State>,
@@ -71,6 +73,7 @@ impl Server {
         Self {
             client,
             output,
+            answerer: Answerer::default(),
             editor: OnceLock::new(),
             is_shut_down: false.into(),
             state: Mutex::default(),

@@ -115,7 +115,7 @@ impl Drop for CancelOnDrop {
 }
 
 impl Server {
-    /// Runs a handler on a thread of its own. A document that is not open has no answer.
+    /// Runs a handler on another thread. A document that is not open has no answer.
     pub async fn answer<T: Send + 'static>(
         &self,
         uri: &Uri,
@@ -124,8 +124,8 @@ impl Server {
     ) -> Result<Option<T>> {
         let Some(view) = self.view(uri, freshness).await? else { return Ok(None) };
         let _guard = CancelOnDrop(view.cancel.clone());
-        tokio::task::spawn_blocking(move || handler(&view)).await.map_err(|panic| Error {
-            message: format!("a bug in amdgpu-analyzer stopped this request: {panic}").into(),
+        self.answerer.run(move || handler(&view)).await.map_err(|cause| Error {
+            message: format!("a bug in amdgpu-analyzer stopped this request: {cause}").into(),
             ..Error::internal_error()
         })
     }

@@ -15,10 +15,10 @@ use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 use tower_lsp_server::ls_types::{self as lsp, ProgressToken, Uri};
 
-use super::diagnostics;
 use super::document::{Analysis, Document, Name, Progress};
 use super::includes::{self, Overlay};
 use super::server::Server;
+use super::{diagnostics, memory};
 use crate::workspace::{identity, normalize};
 
 /// How long typing must pause before hints are looked for.
@@ -26,6 +26,10 @@ const PAUSE: Duration = Duration::from_millis(400);
 
 /// How long a thread waits for the next edit. Staying on one thread keeps the caches warm.
 const LINGER: Duration = Duration::from_millis(25);
+
+/// A document with more keeps its thread. The allocator gives each thread a region of its own, and one that took
+/// over would not reuse what the last had freed.
+const LARGE_STATEMENTS: usize = 10_000;
 
 /// A check that takes longer shows its progress.
 const SLOW: Duration = Duration::from_millis(500);
@@ -48,6 +52,7 @@ struct Job {
 #[derive(Default)]
 struct Worker {
     session: Session,
+    hints: Arc<Mutex<Hints>>,
     files: Overlay,
     has_searched: bool,
     /// The last version checked, and its result. Freeing that takes time, so it waits until the next is published.
@@ -57,39 +62,49 @@ struct Worker {
 /// A check that was published.
 type Published = (Analysis, Vec<lsp::Diagnostic>);
 
-/// Runs until the document closes. It holds a thread only while it has work.
-pub async fn run(server: Arc<Server>, uri: Uri, mut progress: watch::Receiver<Progress>) {
-    let (mut worker, hints) = (Worker::default(), Arc::new(Mutex::new(Hints::default())));
+/// Runs until the document closes. Unless that is large, it holds a thread only while it has work.
+pub async fn run(server: Arc<Server>, uri: Uri, progress: watch::Receiver<Progress>) {
+    let mut worker = Worker::default();
     loop {
         let (shared, name, watched) = (server.clone(), uri.clone(), progress.clone());
         let work = spawn_blocking(move || (worker.keep_up(&shared, &name, watched), worker));
-        let Ok((Some((job, published)), same)) = work.await else { return };
+        let Ok((Some(idle), same)) = work.await else { return };
         worker = same;
-        let is_newer = |progress: &Progress| progress.revision != job.revision;
-        if let Some((analysis, problems)) = published
-            && timeout(PAUSE, progress.wait_for(is_newer)).await.is_err()
-        {
-            let (server, job, hints) = (server.clone(), job.clone(), hints.clone());
-            spawn_blocking(move || {
-                if let Ok(mut finder) = hints.lock() {
-                    server.add_hints(&job, &mut finder, analysis, &problems);
-                }
-            });
-        }
-        if progress.wait_for(is_newer).await.is_err() {
-            return;
-        }
+        idle.await;
     }
 }
 
+/// Waits until the job is out of date or its document closes, and starts the search for hints if that takes long.
+async fn idle(
+    server: Arc<Server>,
+    job: Job,
+    published: Option<Published>,
+    hints: Arc<Mutex<Hints>>,
+    mut progress: watch::Receiver<Progress>,
+) {
+    let revision = job.revision;
+    let is_newer = |progress: &Progress| progress.revision != revision;
+    if let Some((analysis, problems)) = published
+        && timeout(PAUSE, progress.wait_for(is_newer)).await.is_err()
+    {
+        spawn_blocking(move || {
+            if let Ok(mut finder) = hints.lock() {
+                server.add_hints(&job, &mut finder, analysis, &problems);
+            }
+            memory::release();
+        });
+    }
+    let _ = progress.wait_for(is_newer).await;
+}
+
 impl Worker {
-    /// Checks for as long as edits follow closely, and gives the last job. `None` once the document closes.
+    /// Checks for as long as edits follow closely, and gives the rest of the wait. `None` once the document closes.
     fn keep_up(
         &mut self,
-        server: &Server,
+        server: &Arc<Server>,
         uri: &Uri,
-        mut progress: watch::Receiver<Progress>,
-    ) -> Option<(Job, Option<Published>)> {
+        progress: watch::Receiver<Progress>,
+    ) -> Option<impl Future<Output = ()> + use<>> {
         loop {
             let job = self.take_job(server, uri, &progress)?;
             let working = report_progress(server, &job);
@@ -99,11 +114,18 @@ impl Worker {
                 *self = Self::default();
                 server.give_up(&job);
             }
-            let next = progress.wait_for(|progress| progress.revision != job.revision);
-            if Handle::current().block_on(timeout(LINGER, next)).is_err() {
-                return Some((job, result.ok().and_then(Result::ok)));
+            let linger = if self.is_large() { Duration::MAX } else { LINGER };
+            let (published, hints) = (result.ok().and_then(Result::ok), self.hints.clone());
+            let mut idle = Box::pin(idle(server.clone(), job, published, hints, progress.clone()));
+            if Handle::current().block_on(timeout(linger, &mut idle)).is_err() {
+                return Some(idle);
             }
         }
+    }
+
+    fn is_large(&self) -> bool {
+        let functions = self.last.iter().flat_map(|(_, analysis)| analysis.snapshot.functions());
+        functions.map(|function| function.statements.len()).sum::<usize>() > LARGE_STATEMENTS
     }
 
     fn take_job(

@@ -1,5 +1,6 @@
 //! The analyses that run on a lowered document, with their caches.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use amdgpu_program::{Cancel, Cancelled, Finding, Origin};
@@ -89,11 +90,15 @@ pub(crate) fn contain<State: Default, T>(
 ) -> Result<T, Box<Finding>> {
     catch_unwind(AssertUnwindSafe(|| work(state))).map_err(|panic| {
         *state = State::default();
-        let owned = panic.downcast_ref::<String>().map(String::as_str);
-        let cause = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        let cause = panic_message(&*panic);
         let message = format!("a bug in amdgpu-analyzer stopped the check of {subject}: {cause}");
         Box::new(Finding::new(&registry::NOT_CHECKED, Origin::default(), message))
     })
+}
+
+pub fn panic_message(panic: &(dyn Any + Send)) -> &str {
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
 }
 
 #[cfg(test)]

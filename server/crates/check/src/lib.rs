@@ -11,7 +11,7 @@ mod settings;
 mod snapshot;
 pub mod text;
 
-pub use analyses::Hints;
+pub use analyses::{Hints, panic_message};
 pub use diagnostic::Diagnostic;
 pub use fix::{Action, Fixed, Speller};
 pub use rewrite::{REWRITES, Rewrite};

@@ -10,6 +10,7 @@ use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::TextDocumentPositionParams;
 
 use crate::lsp::includes::Overlay;
+use crate::lsp::memory::Room;
 use crate::lsp::protocol::Backend;
 use crate::lsp::view::{Freshness, View};
 
@@ -60,6 +61,7 @@ fn whole_file(view: &View, files: &Overlay) -> Option<Expansion> {
     let language = Some(snapshot.language).filter(|&it| it == Language::Assembly)?;
     let path = root.path.as_deref();
     let input = Input { text: &root.text, language, path, settings: &snapshot.settings, files };
+    let _room = Room::make();
     let (_, text) = Session::default().expand(input, &view.cancel).ok()?;
     let name =
         path.and_then(|path| path.file_name()).map_or("file".into(), |it| it.to_string_lossy());
