@@ -8,6 +8,7 @@ mod features;
 mod files;
 mod fixes;
 mod folder;
+mod hard_edits;
 mod inputs;
 mod kernels;
 mod protocol;

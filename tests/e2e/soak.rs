@@ -79,7 +79,7 @@ fn edit(uri: &str, text: &str, lines: usize, random: &mut Rng) -> Value {
     json!({ "range": { "start": start, "end": end }, "newText": new })
 }
 
-fn without_hints(mut diagnostics: Vec<Value>) -> Vec<Value> {
+pub fn without_hints(mut diagnostics: Vec<Value>) -> Vec<Value> {
     diagnostics.retain(|found| found["severity"] != 4);
     diagnostics
 }
