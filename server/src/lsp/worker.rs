@@ -165,7 +165,10 @@ impl Worker {
             false => self.name(source.path.as_deref()?),
         });
         let (names, hints) = (names.collect(), Arc::default());
-        let memo = Arc::new(amdgpu_ide::Memo::new(&snapshot));
+        let memo = Arc::new(match &self.last {
+            Some((_, last)) => last.memo.next(&snapshot),
+            None => amdgpu_ide::Memo::new(&snapshot),
+        });
         let mut analysis = Analysis {
             revision: job.revision,
             snapshot: snapshot.into(),

@@ -6,7 +6,7 @@ use amdgpu_isa::{Target, WaveSize};
 use amdgpu_program::{Edit, FileId, Finding, Fix, Origin, Rule, Safety, Span};
 use ropey::Rope;
 
-use crate::{Settings, registry, text};
+use crate::{Search, Settings, registry, text};
 
 pub const MARKER: &str = "amdgpu-analyzer:";
 
@@ -51,8 +51,8 @@ pub struct Comments {
 
 impl Comments {
     /// Adds what the comments of one file say.
-    pub fn read(&mut self, file: FileId, text: &Rope) {
-        for number in text::lines_containing(text, MARKER) {
+    pub fn read(&mut self, file: FileId, text: &Rope, search: &mut Search) {
+        for &number in search.lines(text, |text| text::lines_containing(text, MARKER)) {
             let line = text::line(text, number);
             let Some(comment) = Comment::parse(&line) else { continue };
             let at = Origin { file, line: number, span: comment.span, expansion: None };

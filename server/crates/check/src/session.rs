@@ -7,12 +7,13 @@ use amdgpu_hazards::is_reported_once;
 use amdgpu_isa::Target;
 use amdgpu_lower::{Files, Lowered, Options, SourceFile, asm, mir};
 use amdgpu_program::{Cancel, Cancelled, FileId, Finding, Language, Origin, Selection, Span};
+use foldhash::HashMap;
 use ropey::Rope;
 
 use crate::analyses::{self, Problems};
 use crate::comments::Comments;
 use crate::diagnostic::{self, Found, Reporter};
-use crate::{Hints, Settings, Snapshot, TargetSource, registry, text};
+use crate::{Hints, Search, Settings, Snapshot, TargetSource, registry, text};
 
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
@@ -32,6 +33,8 @@ impl Input<'_> {
 pub struct Session {
     assembly: asm::Frontend,
     mir: mir::Frontend,
+    /// For the comments that speak to this tool.
+    markers: HashMap<FileId, Search>,
     problems: Problems,
     pub(crate) hints: Hints,
 }
@@ -79,7 +82,7 @@ impl Session {
     ) -> Result<Snapshot, Cancelled> {
         let Input { text, language, path, settings, .. } = input;
         let mut comments = Comments::default();
-        comments.read(FileId::ROOT, text);
+        comments.read(FileId::ROOT, text, self.markers.entry(FileId::ROOT).or_default());
         let options = Options {
             path: path.map(Path::to_owned),
             target: settings.target.or(comments.target),
@@ -100,7 +103,7 @@ impl Session {
             true => TargetSource::Path,
         });
         for (file, source) in (0..).map(FileId).zip(&lowered.files).skip(1) {
-            comments.read(file, &source.text);
+            comments.read(file, &source.text, self.markers.entry(file).or_default());
         }
         Ok(Snapshot {
             language,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use amdgpu_check::{Snapshot, text};
 use amdgpu_isa::Target;
@@ -13,7 +13,7 @@ use foldhash::HashMap;
 use ropey::Rope;
 
 use crate::Sort;
-use crate::regions::Regions;
+use crate::regions::{Regions, Searches};
 
 #[derive(Clone, Copy)]
 pub struct Document<'a> {
@@ -29,6 +29,8 @@ pub struct Memo {
     summaries: Box<[OnceLock<Summary>]>,
     regions: Box<[OnceLock<Regions>]>,
     names: OnceLock<Names>,
+    /// Shared by all snapshots of the document.
+    searches: Arc<Mutex<HashMap<FileId, Searches>>>,
 }
 
 /// Macros have a namespace of their own.
@@ -45,7 +47,13 @@ impl Memo {
             summaries: snapshot.functions().iter().map(|_| OnceLock::new()).collect(),
             regions: snapshot.files().map(|_| OnceLock::new()).collect(),
             names: OnceLock::new(),
+            searches: Arc::default(),
         }
+    }
+
+    /// For a later snapshot of the same document.
+    pub fn next(&self, snapshot: &Snapshot) -> Self {
+        Self { searches: self.searches.clone(), ..Self::new(snapshot) }
     }
 }
 
@@ -110,7 +118,10 @@ impl<'a> Document<'a> {
     }
 
     pub(crate) fn regions(self) -> &'a Regions {
-        self.memo.regions[self.file.0 as usize].get_or_init(|| Regions::find(self.text()))
+        self.memo.regions[self.file.0 as usize].get_or_init(|| {
+            let mut searches = self.memo.searches.lock().unwrap_or_else(PoisonError::into_inner);
+            Regions::find(self.text(), searches.entry(self.file).or_default())
+        })
     }
 
     /// Labels, symbols and macros, in the order in which the assembler meets them.

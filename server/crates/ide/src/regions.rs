@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use amdgpu_check::text;
+use amdgpu_check::{Search, text};
 use amdgpu_lower::asm::{Block, Directive};
 use amdgpu_syntax::asm::Comments;
 use memchr::memmem::Finder;
@@ -16,9 +16,18 @@ pub(crate) struct Regions {
     metadata: Vec<Range<u32>>,
 }
 
+/// For the lines that may start or end a region.
+#[derive(Default)]
+pub(crate) struct Searches {
+    openers: Search,
+    directives: Search,
+}
+
 impl Regions {
-    pub fn find(source: &Rope) -> Self {
-        Self { comments: comments(source), metadata: metadata(source) }
+    pub fn find(source: &Rope, Searches { openers, directives }: &mut Searches) -> Self {
+        let directives = directives.lines(source, |text| text::lines_containing(text, "_metadata"));
+        let comments = comments(source, openers.lines(source, possible_openers));
+        Self { comments, metadata: metadata(source, directives) }
     }
 
     /// A reader in the state that this line starts in.
@@ -38,9 +47,9 @@ pub(crate) fn first_directive(line: &str) -> Option<Directive> {
     name.starts_with('.').then(|| Directive::named(name))?
 }
 
-fn comments(source: &Rope) -> Vec<Range<u32>> {
+fn comments(source: &Rope, openers: &[u32]) -> Vec<Range<u32>> {
     let mut regions: Vec<Range<u32>> = Vec::new();
-    for first in possible_openers(source) {
+    for &first in openers {
         if regions.last().is_some_and(|region| first < region.end) {
             continue;
         }
@@ -74,9 +83,9 @@ fn possible_openers(source: &Rope) -> Vec<u32> {
     lines
 }
 
-fn metadata(source: &Rope) -> Vec<Range<u32>> {
+fn metadata(source: &Rope, directives: &[u32]) -> Vec<Range<u32>> {
     let (mut regions, mut start) = (Vec::new(), None);
-    for line in text::lines_containing(source, "_metadata") {
+    for &line in directives {
         match first_directive(&text::line(source, line)) {
             Some(Directive::Open(Block::Metadata)) => start = start.or(Some(line + 1)),
             Some(Directive::Close(Block::Metadata)) => {
@@ -104,7 +113,8 @@ mod tests {
         let pieces = ["/*", "*/", "/", "*", "\n", "\n", "\r\n", ";", "\"", "#", " x "];
         let text: String = (0..40_000).map(|_| random.choice(pieces).unwrap()).collect();
         let source = Rope::from(text);
-        let (regions, mut reader) = (Regions::find(&source), Comments::default());
+        let (regions, mut reader) =
+            (Regions::find(&source, &mut Searches::default()), Comments::default());
         for line in 0..source.len_lines() as u32 {
             assert_eq!(regions.comments_at(line), reader, "line {line}");
             reader.strip(&text::line(&source, line), |_| {});
