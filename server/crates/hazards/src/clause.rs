@@ -36,7 +36,7 @@ const LLVM_LOOK_BACK: usize = 5;
 /// No more than `vmcnt` can count are in flight.
 const LONGEST_RUN: usize = 63;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Clause {
     /// Oldest first.
     members: Vec<Site>,
@@ -135,12 +135,12 @@ impl Clause {
 
     /// A branch ends a run, so only the path that falls through can bring one.
     pub fn join(&mut self, other: &Self) {
-        if other > self {
+        if other.members.len() > self.members.len() {
             self.clone_from(other);
         }
     }
 
-    pub fn relocate(&mut self, to: impl Fn(Site) -> Site) {
+    pub fn relocate(&mut self, mut to: impl FnMut(Site) -> Site) {
         self.members.iter_mut().for_each(|site| *site = to(*site));
     }
 }

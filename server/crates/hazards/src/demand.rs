@@ -160,13 +160,18 @@ impl Violation {
                 demand.remedy.strength(),
             ))
         });
+        let mut violation = Self { at, remedy, demands };
+        violation.keep_one_for_each_producer();
+        violation
+    }
+
+    fn keep_one_for_each_producer(&mut self) {
         let mut producers = SmallVec::<[_; 4]>::new();
-        demands.retain(|demand| {
+        self.demands.retain(|demand| {
             let is_new = !producers.contains(&demand.producer);
             producers.push(demand.producer);
             is_new
         });
-        Self { at, remedy, demands }
     }
 
     pub fn relocate(&mut self, to: impl Fn(Site) -> Site) {
@@ -174,6 +179,7 @@ impl Violation {
         for demand in &mut self.demands {
             demand.producer = demand.producer.map(&to);
         }
+        self.keep_one_for_each_producer();
     }
 }
 

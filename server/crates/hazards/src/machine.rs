@@ -42,6 +42,7 @@ impl State {
         state
     }
 
+    /// Of two producers that are equally strict, its own stays, so a loop settles on one.
     pub fn join(&mut self, other: &Self, model: &Model) {
         self.windows.join(&other.windows);
         self.counters.join(&other.counters);
@@ -54,17 +55,20 @@ impl State {
         self.counters.normalize();
     }
 
-    pub fn relocate(&mut self, to: impl Fn(Site) -> Site) {
-        self.windows.relocate(&to);
-        self.counters.relocate(&to);
-        self.clause.relocate(&to);
+    pub fn relocate(&mut self, mut to: impl FnMut(Site) -> Site) {
+        self.windows.relocate(&mut to);
+        self.counters.relocate(&mut to);
+        self.clause.relocate(&mut to);
     }
 }
+
+/// Holds for one model.
+pub type KnownParts = HashMap<Opcode, Parts>;
 
 pub struct Machine<'a> {
     model: &'a Model,
     code: &'a dyn Code,
-    parts: HashMap<Opcode, Parts>,
+    pub parts: KnownParts,
     pub state: State,
     /// The last instruction that did work, and the waits and nops since.
     previous: Option<&'a Instruction>,

@@ -4,7 +4,7 @@ use amdgpu_isa::waits::{Counter, Waits};
 use amdgpu_isa::{Bank, Class, Generation, Kind, Opcode, Register, Role, Target};
 use amdgpu_program::{Access, Instruction, Operand};
 
-/// Names a statement. It is the statement's index, except in states that are kept across edits.
+/// Names a statement. It is the statement's index, except in states that the memo keeps.
 pub type Site = u64;
 
 pub const BUFFER: Class = Class::MUBUF.union(Class::MTBUF);

@@ -95,13 +95,13 @@ impl Crossings {
 
     pub fn join(&mut self, other: &Self) {
         for kind in 0..2 {
-            self.unwaited[kind] = self.unwaited[kind].max(other.unwaited[kind]);
-            self.crossed[kind] = self.crossed[kind].max(other.crossed[kind]);
+            self.unwaited[kind] = self.unwaited[kind].or(other.unwaited[kind]);
+            self.crossed[kind] = self.crossed[kind].or(other.crossed[kind]);
         }
     }
 
-    pub fn relocate(&mut self, to: impl Fn(Site) -> Site) {
-        self.unwaited = self.unwaited.map(|access| access.map(&to));
+    pub fn relocate(&mut self, mut to: impl FnMut(Site) -> Site) {
+        self.unwaited = self.unwaited.map(|access| access.map(&mut to));
         self.crossed = self
             .crossed
             .map(|crossing| crossing.map(|(access, barrier)| (to(access), to(barrier))));

@@ -269,10 +269,10 @@ impl Counters {
         self.from_caller |= other.from_caller;
     }
 
-    pub fn relocate(&mut self, to: impl Fn(Site) -> Site) {
+    pub fn relocate(&mut self, mut to: impl FnMut(Site) -> Site) {
         self.board.pending.iter_mut().for_each(|pending| pending.producer = to(pending.producer));
-        self.modes.relocate(&to);
-        self.crossings.relocate(&to);
+        self.modes.relocate(&mut to);
+        self.crossings.relocate(&mut to);
     }
 
     pub fn normalize(&mut self) {

@@ -150,10 +150,12 @@ impl Modes {
         self.expert |= other.expert;
         self.indexed |= other.indexed;
         self.index = self.index.filter(|_| self.index == other.index);
-        self.vccz = self.vccz.max(other.vccz);
+        if !matches!(self.vccz, Vccz::StaleSince(_)) {
+            self.vccz = self.vccz.max(other.vccz);
+        }
     }
 
-    pub fn relocate(&mut self, to: impl Fn(Site) -> Site) {
+    pub fn relocate(&mut self, mut to: impl FnMut(Site) -> Site) {
         if let Vccz::StaleSince(site) = &mut self.vccz {
             *site = to(*site);
         }

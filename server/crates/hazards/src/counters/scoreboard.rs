@@ -46,7 +46,7 @@ pub struct Key {
     pub is_settled: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pending {
     pub key: Key,
     /// Later events of its class.
@@ -261,7 +261,7 @@ impl Scoreboard {
 
     /// Brings equal states to one form. Of two operations that hold the same thing, the younger counts.
     pub fn normalize(&mut self) {
-        self.pending.sort_unstable();
+        self.pending.sort_by_key(|it| (it.key, it.rank, it.age, it.completion_rank));
         self.pending.dedup_by(|later, kept| {
             let is_same = later.key == kept.key;
             if is_same {

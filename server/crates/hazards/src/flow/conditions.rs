@@ -1,30 +1,21 @@
-//! Leaves out the paths that need one scalar condition to be both true and false.
-
-use std::ops::Range;
+//! The scalar comparisons that branches test, and what a segment does to them.
 
 use amdgpu_isa::{Class, Kind, Register};
 use amdgpu_program::{Access, Function, Instruction, Marks, Value};
-use foldhash::HashMap;
-use smallvec::SmallVec;
 
-use super::graph::{Edges, Graph, Segment};
+use super::graph::Segment;
 use crate::op;
-
-/// The most conditions remembered along one path.
-const MOST_FACTS: usize = 3;
-/// By the number of facts: a segment that has this many copies gets no more for so much knowledge.
-const MOST_COPIES: [u8; MOST_FACTS + 1] = [u8::MAX, 16, 12, 8];
 
 /// A scalar comparison, as the set of outcomes that set SCC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Test {
-    subject: Subject,
-    outcomes: Outcomes,
+pub struct Test {
+    pub subject: Subject,
+    pub outcomes: Outcomes,
 }
 
 /// What is compared. Tests of one subject tell about each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Subject {
+pub struct Subject {
     operands: [Value; 2],
     order: Order,
 }
@@ -40,7 +31,7 @@ enum Order {
 }
 
 /// One bit for each way that a comparison can come out.
-type Outcomes = u64;
+pub type Outcomes = u64;
 
 const LESS: Outcomes = 1;
 const EQUAL: Outcomes = 2;
@@ -87,13 +78,15 @@ impl Test {
 }
 
 impl Subject {
-    fn uses(&self, written: &Written) -> bool {
-        self.operands.iter().any(|operand| matches!(operand, Value::Register(register) if bits(*register) & written != 0))
+    /// The registers that it compares.
+    pub fn registers(&self) -> Written {
+        let register = |operand| if let Value::Register(it) = operand { bits(it) } else { 0 };
+        register(self.operands[0]) | register(self.operands[1])
     }
 }
 
 /// Scalar registers as bits by slot. Those past the last bit share it.
-type Written = u128;
+pub type Written = u128;
 
 fn bits(register: Register) -> Written {
     register.slots().fold(0, |bits, slot| bits | 1 << slot.min(127))
@@ -101,16 +94,16 @@ fn bits(register: Register) -> Written {
 
 /// What a segment does to conditions.
 #[derive(Default)]
-struct Summary {
-    written: Written,
+pub struct Summary {
+    pub written: Written,
     /// `Some` if it sets SCC, with the test if its operands are still whole at the end.
-    scc: Option<Option<Test>>,
+    pub scc: Option<Option<Test>>,
     /// The value of SCC on which it goes to its first successor.
-    taken_if: Option<bool>,
+    pub taken_if: Option<bool>,
 }
 
 impl Summary {
-    fn of(function: &Function, segment: &Segment) -> Self {
+    pub fn of(function: &Function, segment: &Segment) -> Self {
         let mut summary = Self::default();
         let mut branches = 0;
         for statement in &function.statements[segment.statements.clone()] {
@@ -126,7 +119,9 @@ impl Summary {
                     _ => written |= bits(register),
                 }
             }
-            if is_opaque || summary.scc.flatten().is_some_and(|test| test.subject.uses(&written)) {
+            if is_opaque
+                || summary.scc.flatten().is_some_and(|test| test.subject.registers() & written != 0)
+            {
                 summary.scc = Some(None);
             }
             summary.written |= written;
@@ -142,127 +137,4 @@ impl Summary {
         }
         summary
     }
-}
-
-/// What is known on a path: the test that SCC holds, and the outcomes still possible for each subject.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct Knowledge {
-    scc: Option<Test>,
-    facts: SmallVec<[Test; MOST_FACTS + 1]>,
-}
-
-impl Knowledge {
-    fn after(&self, summary: &Summary) -> Self {
-        let is_whole = |test: &Test| !test.subject.uses(&summary.written);
-        Self {
-            scc: summary.scc.unwrap_or(self.scc.filter(is_whole)),
-            facts: self.facts.iter().copied().filter(is_whole).collect(),
-        }
-    }
-
-    /// `None` if SCC cannot have this value.
-    fn given(mut self, scc: bool) -> Option<Self> {
-        let Some(Test { subject, outcomes }) = self.scc else { return Some(self) };
-        let known = self
-            .facts
-            .iter()
-            .position(|fact| fact.subject == subject)
-            .map_or(Outcomes::MAX, |at| self.facts.remove(at).outcomes);
-        let outcomes = known & if scc { outcomes } else { !outcomes };
-
-        self.facts.push(Test { subject, outcomes });
-        (outcomes != 0).then_some(self)
-    }
-}
-
-/// A range of segments, with a copy of each for each thing that can be known there.
-pub struct Split {
-    pub graph: Graph,
-    /// The segment of each copy, counted from the start of the range.
-    pub segments: Vec<u32>,
-    /// The first this many copies are where the range is entered, with nothing known.
-    pub entrances: u32,
-}
-
-/// `None` if no path within the range can be ruled out.
-pub fn split(
-    function: &Function,
-    segments: &[Segment],
-    graph: &Graph,
-    range: Range<u32>,
-) -> Option<Split> {
-    let local = |segment: u32| (segment - range.start) as usize;
-    let summaries: Vec<_> =
-        range.clone().map(|segment| Summary::of(function, &segments[segment as usize])).collect();
-    let branches = branches(range.clone().zip(&summaries));
-    if branches.is_empty() {
-        return None;
-    }
-    let is_entrance = |&segment: &u32| graph.is_entrance(segment, &range);
-    let mut nodes: Vec<_> =
-        range.clone().filter(is_entrance).map(|segment| (segment, Knowledge::default())).collect();
-    let entrances = nodes.len() as u32;
-    let mut known: HashMap<_, _> = nodes.iter().cloned().zip(0..).collect();
-    let (mut successors, mut copies, mut is_pruned) = (Vec::new(), vec![0; range.len()], false);
-    while let Some((segment, knowledge)) = nodes.get(successors.len()) {
-        let (summary, targets) =
-            (&summaries[local(*segment)], &graph.successors[*segment as usize]);
-        let knowledge = knowledge.after(summary);
-        let mut edges = Edges::new();
-        for (edge, &to) in targets.iter().enumerate() {
-            let along = match summary.taken_if.filter(|_| targets.len() == 2) {
-                Some(taken_if) => knowledge.clone().given(taken_if == (edge == 0)),
-                None => Some(knowledge.clone()),
-            };
-            let Some(mut along) = along else {
-                is_pruned = true;
-                continue;
-            };
-            if !range.contains(&to) {
-                continue;
-            }
-            // What is asked again soonest is worth the most.
-            let next_branch = |test: &Test| {
-                let branches = branches.get(&test.subject)?;
-                branches.get(branches.partition_point(|&branch| branch < to))
-            };
-            along.facts.retain(|fact| next_branch(fact).is_some());
-            along.facts.sort_by_key(next_branch);
-            along.facts.truncate(MOST_FACTS);
-            along.scc = along
-                .scc
-                .filter(|test| next_branch(test).is_some() && summaries[local(to)].scc.is_none());
-            while copies[local(to)] >= MOST_COPIES[along.facts.len().max(along.scc.iter().len())]
-                && !known.contains_key(&(to, along.clone()))
-                && along != Knowledge::default()
-            {
-                along.scc = along.facts.pop().and(along.scc);
-            }
-            edges.push(*known.entry((to, along)).or_insert_with_key(|node| {
-                copies[local(to)] = copies[local(to)].saturating_add(1);
-                nodes.push(node.clone());
-                nodes.len() as u32 - 1
-            }));
-        }
-        successors.push(edges);
-    }
-    is_pruned.then(|| Split {
-        graph: Graph::new(successors),
-        segments: nodes.into_iter().map(|(segment, _)| segment - range.start).collect(),
-        entrances,
-    })
-}
-
-/// For each subject that several branches test, their segments in order.
-fn branches<'a>(summaries: impl Iterator<Item = (u32, &'a Summary)>) -> HashMap<Subject, Vec<u32>> {
-    let mut branches = HashMap::<_, Vec<_>>::default();
-    let mut held = None;
-    for (segment, summary) in summaries {
-        held = summary.scc.unwrap_or(held);
-        if let Some(Test { subject, .. }) = held.filter(|_| summary.taken_if.is_some()) {
-            branches.entry(subject).or_default().push(segment);
-        }
-    }
-    branches.retain(|_, segments| segments.len() > 1);
-    branches
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use amdgpu_program::Cancelled;
 use itertools::Itertools;
 
-use super::graph::Graph;
+use super::graph::{self, Graph};
 use super::solver::{Solved, Solver};
 use crate::demand::Violation;
 
@@ -36,13 +36,15 @@ pub fn refine(
             let Some(new) = solve_range(solver, graph, plain, range.clone())? else { break };
             let compared =
                 || range.clone().zip(&new).map(|(at, new)| (at, new, &plain[at as usize]));
-            if compared().all(|(_, new, old)| new.outcome.has_violations_of(&old.outcome)) {
+            let history = &solver.history;
+            if compared()
+                .all(|(_, new, old)| history[new.exit].has_violations_of(&history[old.exit]))
+            {
                 break;
             }
             let leaves =
                 |at: u32| graph.successors[at as usize].iter().any(|to| !range.contains(to));
-            if compared()
-                .any(|(at, new, old)| leaves(at) && new.outcome.exit.hash != old.outcome.exit.hash)
+            if compared().any(|(at, new, old)| leaves(at) && !solver.are_alike(new.exit, old.exit))
             {
                 range = widened(range, 0, graph);
                 continue;
@@ -66,14 +68,14 @@ fn widened(range: Range<u32>, margin: u32, graph: &Graph) -> Range<u32> {
 
 /// Disjoint ranges, in order, around the violations that have a branch between producer and consumer.
 fn suspect_ranges(solver: &Solver, graph: &Graph, violations: &[Violation]) -> Vec<Range<u32>> {
-    let (flow, names) = (&solver.function.flow, solver.names);
+    let (flow, segments) = (&solver.function.flow, solver.segments);
     let ranges = violations.iter().flat_map(|violation| {
         let consumer = violation.at as usize;
         let straight = flow.leading_up_to(consumer);
         let producers =
             violation.demands.iter().filter_map(|demand| Some(demand.producer? as usize));
         producers.filter(move |producer| !straight.contains(producer)).map(move |producer| {
-            let [one, other] = [producer, consumer].map(|at| names.segment_of(at) as u32);
+            let [one, other] = [producer, consumer].map(|at| graph::segment_of(segments, at));
             widened(one.min(other)..one.max(other) + 1, MARGIN, graph)
         })
     });
@@ -91,23 +93,24 @@ fn solve_range(
     plain: &[Solved],
     range: Range<u32>,
 ) -> Result<Option<Vec<Solved>>, Cancelled> {
-    let Some(split) = solver.memo.split(solver.function, solver.names, graph, range.clone()) else {
+    let Some(split) = solver.memo.split(solver.function, solver.segments, graph, range.clone())
+    else {
         return Ok(None);
     };
     let segment_of = |copy: u32| range.start + split.segments[copy as usize];
-    let start = solver.start.clone();
+
     let inflow = (0..split.entrances).map(segment_of).map(|segment| {
         let outside =
             graph.predecessors[segment as usize].iter().filter(|from| !range.contains(from));
-        let exits = outside.map(|&from| &plain[from as usize].outcome.exit);
-        solver.join(exits.chain((segment == 0).then_some(&start)))
+        let exits = outside.map(|&from| plain[from as usize].exit);
+        solver.join(exits.chain((segment == 0).then_some(solver.start)))
     });
     let inflow = inflow.collect_vec();
     let copies = solver.solve(&split.graph, segment_of, &inflow)?;
     let mut entries = vec![None; range.len()];
     for (copy, &segment) in copies.iter().zip(&split.segments) {
         let entry = &mut entries[segment as usize];
-        *entry = solver.join(entry.iter().chain([&copy.entry]));
+        *entry = solver.join(entry.iter().copied().chain([copy.entry]));
     }
     Ok(Some(range.zip(entries).map(|(segment, entry)| solver.run(segment, entry)).collect()))
 }

@@ -10,13 +10,19 @@ use smallvec::SmallVec;
 
 use crate::op;
 
-/// A site within a segment fits in one byte.
-pub const LONGEST_SEGMENT: usize = 255;
+/// Even a run of waits and nops is cut at this length.
+const LONGEST_SEGMENT: usize = 255;
 
 #[derive(Clone, Debug)]
 pub struct Segment {
     pub statements: Range<usize>,
     pub starts_block: bool,
+    /// Equal for segments that do the same to every state.
+    pub key: u64,
+}
+
+pub fn segment_of(segments: &[Segment], statement: usize) -> u32 {
+    segments.partition_point(|segment| segment.statements.end <= statement) as u32
 }
 
 pub type Edges = SmallVec<[u32; 2]>;
@@ -33,12 +39,17 @@ pub struct Graph {
 }
 
 /// Cuts blocks where their content says, about every `typical_length` statements, so cuts stay put around an edit.
-pub fn segments(function: &Function, typical_length: usize) -> (Vec<Segment>, Graph) {
+pub fn segments(function: &Function, typical_length: usize, seed: u64) -> (Vec<Segment>, Graph) {
     let blocks = function.flow.blocks();
     let (mut segments, mut firsts) = (Vec::new(), Vec::with_capacity(blocks.len() + 1));
     for block in blocks {
         firsts.push(segments.len() as u32);
         let Range { mut start, end } = block.statements;
+        let segment = |statements: Range<usize>| {
+            let starts_block = statements.start == block.statements.start;
+            let key = function.fingerprint_of(statements.clone()) ^ seed ^ u64::from(starts_block);
+            Segment { statements, starts_block, key }
+        };
         let mut cut = start + typical_length / 2;
         while cut + 1 < end {
             let instruction = function.instruction(cut);
@@ -51,17 +62,11 @@ pub fn segments(function: &Function, typical_length: usize) -> (Vec<Segment>, Gr
                 && !instruction.is(Class::TERMINATOR | Class::DS)
                 || cut - start == LONGEST_SEGMENT
             {
-                segments.push(Segment {
-                    statements: start..cut,
-                    starts_block: start == block.statements.start,
-                });
+                segments.push(segment(start..cut));
                 (start, cut) = (cut, cut + typical_length / 2);
             }
         }
-        segments.push(Segment {
-            statements: start..end,
-            starts_block: start == block.statements.start,
-        });
+        segments.push(segment(start..end));
     }
     firsts.push(segments.len() as u32);
 

@@ -1,183 +1,179 @@
 //! Remembers what each segment does to each state, by content.
 //!
-//! A remembered state names a statement by its segment's content and its offset there, so it stays valid when code
-//! moves. Every answer is a pure function of its key, which makes a check after an edit equal to a fresh one.
+//! A remembered state knows its producers only as instructions, so it holds wherever equal code leads to it: after an
+//! edit, and in the next copy of an unrolled loop. Every answer is a pure function of its key, which makes a check after an
+//! edit equal to a fresh one.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use amdgpu_program::Function;
+use amdgpu_program::{Function, Instruction, Statement};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
+use smallvec::SmallVec;
 
-use super::conditions::{self, Split};
-use super::graph::{Graph, LONGEST_SEGMENT, Segment};
+use super::graph::{Graph, Segment};
+use super::split::{self, Split};
 use crate::demand::Violation;
-use crate::machine::{Machine, State};
+use crate::machine::{Code, KnownParts, Machine, State};
 use crate::model::Model;
 use crate::op::Site;
 
-pub fn hash(value: impl Hash) -> u64 {
-    FixedState::default().hash_one(value)
-}
-
-const OFFSET_BITS: u64 = LONGEST_SEGMENT as u64;
-
-/// Translates between statement indices and the names that outlive edits.
-#[derive(Debug)]
-pub struct Names {
-    pub segments: Vec<Segment>,
-    keys: Vec<u64>,
-    starts: HashMap<u64, u32>,
-}
-
-impl Names {
-    pub fn new(function: &Function, segments: Vec<Segment>, model: &Model) -> Self {
-        let seed = hash(model);
-        let mut starts = HashMap::with_capacity_and_hasher(segments.len(), Default::default());
-        let mut repeats =
-            HashMap::<u64, u32>::with_capacity_and_hasher(segments.len(), Default::default());
-        let key = |segment: &Segment| {
-            let content = seed ^ function.fingerprint_of(segment.statements.clone());
-            let repeat = repeats.entry(content).and_modify(|count| *count += 1).or_default();
-            let key = hash((content, *repeat, segment.starts_block)) & !OFFSET_BITS;
-            starts.insert(key, segment.statements.start as u32);
-            key
-        };
-        let keys = segments.iter().map(key).collect();
-        Self { segments, keys, starts }
-    }
-
-    pub fn segment_of(&self, statement: usize) -> usize {
-        self.segments.partition_point(|segment| segment.statements.end <= statement)
-    }
-
-    pub fn index(&self, name: Site) -> Site {
-        u64::from(self.starts[&(name & !OFFSET_BITS)]) + (name & OFFSET_BITS)
-    }
-
-    /// `near` is the segment that the statement is most likely in.
-    fn name(&self, index: Site, near: usize) -> Site {
-        let index = index as usize;
-        let segment = if self.segments[near].statements.contains(&index) {
-            near
-        } else {
-            self.segment_of(index)
-        };
-        self.keys[segment] | (index - self.segments[segment].statements.start) as u64
-    }
-}
-
-/// A state under lasting names.
-#[derive(Debug)]
-pub struct Kept {
-    pub hash: u64,
-    state: State,
-}
-
-impl Kept {
-    pub fn new(state: State) -> Arc<Self> {
-        Arc::new(Self { hash: hash(&state), state })
-    }
-
-    pub fn open(&self, names: &Names) -> State {
-        let mut state = self.state.clone();
-        state.relocate(|name| names.index(name));
-        state
-    }
-}
-
+/// What a segment, or a join, makes of the state that it is given.
+///
+/// The sites of its inputs count the producers of that state, and then the statements of the segment or the producers of
+/// the other state.
 #[derive(Debug)]
 pub struct Outcome {
-    pub exit: Arc<Kept>,
-    violations: Box<[Violation]>,
+    pub hash: u64,
+    /// Its sites are indices into `producers` and `sources`.
+    state: State,
+    producers: Box<[Arc<Instruction>]>,
+    /// The site that each producer has among the inputs.
+    pub sources: Box<[u32]>,
+    /// How many producers the first input has.
+    pub inherited: u32,
+    pub is_join: bool,
+    /// With the sites of the inputs.
+    pub violations: Box<[Violation]>,
 }
 
 impl Outcome {
-    /// Whether two outcomes of one segment ask for the same remedies in the same places.
-    pub fn has_violations_of(&self, other: &Self) -> bool {
-        let asked = |violation: &Violation| (violation.at, violation.remedy);
-        self.violations.iter().map(asked).eq(other.violations.iter().map(asked))
+    /// For a state without producers.
+    pub fn initial(state: State) -> Arc<Self> {
+        Arc::new(Self::new(state, &[], |_| unreachable!("no instruction has run")))
     }
 
-    pub fn violations<'a>(&'a self, names: &'a Names) -> impl Iterator<Item = Violation> + 'a {
-        self.violations.iter().cloned().map(|mut violation| {
-            violation.relocate(|name| names.index(name));
-            violation
-        })
+    fn new<'a>(
+        mut state: State,
+        first: &'a [Arc<Instruction>],
+        second: impl Fn(usize) -> &'a Arc<Instruction>,
+    ) -> Self {
+        let mut sources = SmallVec::<[u32; 64]>::new();
+        state.relocate(|site| {
+            let known = sources.iter().position(|&source| source == site as u32);
+            known.unwrap_or_else(|| (sources.len(), sources.push(site as u32)).0) as Site
+        });
+        let producer = |&site: &u32| {
+            first.get(site as usize).unwrap_or_else(|| second(site as usize - first.len())).clone()
+        };
+        let producers: Box<[_]> = sources.iter().map(producer).collect();
+        let mut hasher = FixedState::default().build_hasher();
+        state.hash(&mut hasher);
+        producers.iter().for_each(|producer| hasher.write_u64(producer.fingerprint()));
+        Self {
+            hash: hasher.finish(),
+            state,
+            producers,
+            sources: sources[..].into(),
+            inherited: first.len() as u32,
+            is_join: false,
+            violations: Box::default(),
+        }
+    }
+
+    /// `site` gives that of each producer.
+    pub fn state(&self, site: impl Fn(usize) -> Site) -> State {
+        let mut state = self.state.clone();
+        state.relocate(|producer| site(producer as usize));
+        state
+    }
+
+    /// Whether two outcomes of one segment ask for the same remedies in the same places.
+    pub fn has_violations_of(&self, other: &Self) -> bool {
+        self.asked().eq(other.asked())
+    }
+
+    fn asked(&self) -> impl Iterator<Item = impl PartialEq + use<>> {
+        self.violations.iter().map(|it| (it.at.checked_sub(self.inherited.into()), it.remedy))
+    }
+}
+
+struct Inputs<'a> {
+    producers: &'a [Arc<Instruction>],
+    statements: &'a [Statement],
+}
+
+impl Code for Inputs<'_> {
+    fn instruction(&self, site: Site) -> &Instruction {
+        match (site as usize).checked_sub(self.producers.len()) {
+            Some(own) => &self.statements[own].instruction,
+            None => &self.producers[site as usize],
+        }
     }
 }
 
 #[derive(Default)]
 pub struct Memo {
+    /// By a segment's key and a state, or by two states.
     outcomes: HashMap<(u64, u64), Arc<Outcome>>,
-    joins: HashMap<(u64, u64), Arc<Kept>>,
     splits: HashMap<u64, Option<Arc<Split>>>,
 }
 
 impl Memo {
     pub fn len(&self) -> usize {
-        self.outcomes.len() + self.joins.len() + self.splits.len()
+        self.outcomes.len() + self.splits.len()
     }
 
     /// Forgets what no solution holds any more.
     pub fn sweep(&mut self) {
         self.outcomes.retain(|_, outcome| Arc::strong_count(outcome) > 1);
-        self.joins.retain(|_, state| Arc::strong_count(state) > 1);
         self.splits.clear();
     }
 
     pub fn split(
         &mut self,
         function: &Function,
-        names: &Names,
+        segments: &[Segment],
         graph: &Graph,
         range: Range<u32>,
     ) -> Option<Arc<Split>> {
         let mut shape = FixedState::default().build_hasher();
         for segment in range.clone() {
-            (names.keys[segment as usize], graph.is_entrance(segment, &range)).hash(&mut shape);
+            (segments[segment as usize].key, graph.is_entrance(segment, &range)).hash(&mut shape);
             for to in &graph.successors[segment as usize] {
                 shape.write_u32(if range.contains(to) { to - range.start } else { u32::MAX });
             }
         }
-        let split = || conditions::split(function, &names.segments, graph, range).map(Arc::new);
+        let split = || split::split(function, segments, graph, range).map(Arc::new);
         self.splits.entry(shape.finish()).or_insert_with(split).clone()
     }
 
-    pub fn join(&mut self, one: &Kept, other: &Kept, model: &Model) -> Arc<Kept> {
-        let joined = self.joins.entry((one.hash, other.hash)).or_insert_with(|| {
+    /// Of two producers that are equally strict, that of `one` stays.
+    pub fn join(&mut self, one: &Outcome, other: &Outcome, model: &Model) -> Arc<Outcome> {
+        let joined = self.outcomes.entry((one.hash, other.hash)).or_insert_with(|| {
             let mut state = one.state.clone();
-            state.join(&other.state, model);
-            Kept::new(state)
+            state.join(&other.state(|producer| (one.producers.len() + producer) as Site), model);
+            let outcome = Outcome::new(state, &one.producers, |at| &other.producers[at]);
+            Arc::new(Outcome { is_join: true, ..outcome })
         });
         joined.clone()
     }
 
     pub fn run(
         &mut self,
-        segment: usize,
-        entry: &Kept,
-        names: &Names,
+        segment: &Segment,
+        entry: &Outcome,
         function: &Function,
-        machine: &mut Machine,
         model: &Model,
+        parts: &mut KnownParts,
     ) -> Arc<Outcome> {
-        let outcome = self.outcomes.entry((names.keys[segment], entry.hash)).or_insert_with(|| {
-            let Segment { statements, starts_block } = &names.segments[segment];
-            machine.start(entry.open(names), *starts_block);
-            statements
-                .clone()
-                .for_each(|at| machine.step(at as Site, function.statements[at].marks));
-            let name = |index| names.name(index, segment);
-            machine.state.relocate(name);
+        let outcome = self.outcomes.entry((segment.key, entry.hash)).or_insert_with(|| {
+            let statements = &function.statements[segment.statements.clone()];
+            let code = Inputs { producers: &entry.producers, statements };
+            let mut machine = Machine::new(model, &code);
+            std::mem::swap(&mut machine.parts, parts);
+            machine.start(entry.state.clone(), segment.starts_block);
+            for (site, statement) in (entry.producers.len() as Site..).zip(statements) {
+                machine.step(site, statement.marks);
+            }
+            std::mem::swap(&mut machine.parts, parts);
             machine.state.normalize(model);
-            machine.violations.iter_mut().for_each(|violation| violation.relocate(name));
-            Arc::new(Outcome {
-                exit: Kept::new(machine.state.clone()),
-                violations: machine.violations.drain(..).collect(),
-            })
+            // A copy has no spare capacity.
+            let state = machine.state.clone();
+            let outcome = Outcome::new(state, &entry.producers, |at| &statements[at].instruction);
+            Arc::new(Outcome { violations: machine.violations.into(), ..outcome })
         });
         outcome.clone()
     }

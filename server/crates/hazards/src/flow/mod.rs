@@ -4,9 +4,11 @@ mod conditions;
 mod countdown;
 mod feasible;
 mod graph;
+mod history;
 mod memo;
 mod solution;
 mod solver;
+mod split;
 
 pub use self::memo::Memo;
 pub use self::solution::Solution;

@@ -1,11 +1,13 @@
 //! The state at the start of every segment of one function, and the violations that follow.
 
-use std::sync::Arc;
+use std::hash::BuildHasher;
 
 use amdgpu_program::{Cancel, Cancelled, Function};
+use foldhash::quality::FixedState;
 
 use super::graph::{self, Graph, Segment};
-use super::memo::{Memo, Names, Outcome};
+use super::history::History;
+use super::memo::Memo;
 use super::solver::{Solved, Solver};
 use super::{countdown, feasible};
 use crate::demand::{Level, Violation};
@@ -19,13 +21,12 @@ const PROVED_LENGTH: usize = 8;
 pub struct Solution {
     pub model: Model,
     pub graph: Graph,
-    names: Names,
+    segments: Vec<Segment>,
+    history: History,
     first_segments: Vec<u32>,
     solved: Vec<Solved>,
     /// In order of their statements.
     pub violations: Vec<Violation>,
-    /// Keeps in the memo what the next check of this function will ask for again.
-    _used: Vec<Arc<Outcome>>,
 }
 
 impl Solution {
@@ -36,15 +37,15 @@ impl Solution {
         cancel: &Cancel,
     ) -> Result<Self, Cancelled> {
         let length = if model.purpose == Purpose::Prove { PROVED_LENGTH } else { CHECKED_LENGTH };
-        let (segments, graph) = graph::segments(function, length);
-        let names = Names::new(function, segments, &model);
-        let mut solver = Solver::new(function, &model, &names, memo, cancel);
+        let (segments, graph) =
+            graph::segments(function, length, FixedState::default().hash_one(&model));
+        let mut solver = Solver::new(function, &model, &segments, memo, cancel);
         let mut solved = solver.solve_function(&graph)?;
-        let mut violations = collect(&solved, &names);
+        let mut violations = collect(&solved, &solver.history);
         if model.purpose == Purpose::Check
             && let Some(feasible) = feasible::refine(&mut solver, &graph, &solved, &violations)?
         {
-            let real = collect(&feasible, &names);
+            let real = collect(&feasible, &solver.history);
             if model.is_strict() {
                 let is_real = |violation: &Violation| {
                     real.binary_search_by_key(&violation.at, |other| other.at).is_ok()
@@ -60,20 +61,20 @@ impl Solution {
         if model.purpose == Purpose::Check {
             countdown::doubt(&mut violations, function);
         }
-        let _used = solver.used;
+        let history = solver.history;
         let first_segments = (0..)
-            .zip(&names.segments)
+            .zip(&segments)
             .filter_map(|(index, segment)| segment.starts_block.then_some(index))
             .collect();
-        Ok(Self { model, graph, names, first_segments, solved, violations, _used })
+        Ok(Self { model, graph, segments, history, first_segments, solved, violations })
     }
 
     pub fn segments(&self) -> &[Segment] {
-        &self.names.segments
+        &self.segments
     }
 
     pub fn segment_of(&self, statement: usize) -> u32 {
-        self.names.segment_of(statement) as u32
+        graph::segment_of(&self.segments, statement)
     }
 
     pub fn first_segment_of(&self, block: usize) -> u32 {
@@ -81,17 +82,17 @@ impl Solution {
     }
 
     pub fn entry(&self, segment: u32) -> State {
-        self.solved[segment as usize].entry.open(&self.names)
+        self.history.state(self.solved[segment as usize].entry)
     }
 
     pub fn exit(&self, segment: u32) -> State {
-        self.solved[segment as usize].outcome.exit.open(&self.names)
+        self.history.state(self.solved[segment as usize].exit)
     }
 }
 
-fn collect(solved: &[Solved], names: &Names) -> Vec<Violation> {
+fn collect(solved: &[Solved], history: &History) -> Vec<Violation> {
     let mut violations: Vec<_> =
-        solved.iter().flat_map(|solved| solved.outcome.violations(names)).collect();
+        solved.iter().flat_map(|solved| history.violations(solved.exit)).collect();
     violations.sort_by_key(|violation| violation.at);
     // Several paths from one barrier can each report it.
     violations.dedup_by(|later, kept| (later.at, later.remedy) == (kept.at, kept.remedy));

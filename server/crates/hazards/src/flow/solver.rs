@@ -1,31 +1,29 @@
 //! Runs the machine over a graph of segments until no state changes.
 
-use std::sync::Arc;
-
 use amdgpu_program::{Cancel, Cancelled, Function};
 
-use super::graph::Graph;
-use super::memo::{Kept, Memo, Names, Outcome};
-use crate::machine::{Machine, State};
+use super::graph::{Graph, Segment};
+use super::history::{History, Reached};
+use super::memo::Memo;
+use crate::machine::{KnownParts, State};
 use crate::model::Model;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Solved {
-    pub entry: Arc<Kept>,
-    pub outcome: Arc<Outcome>,
+    pub entry: Reached,
+    pub exit: Reached,
 }
 
 pub struct Solver<'a> {
     pub function: &'a Function,
-    pub names: &'a Names,
+    pub segments: &'a [Segment],
     pub memo: &'a mut Memo,
+    pub history: History,
     /// The states at the function's entry, and in code that nothing reaches.
-    pub start: Arc<Kept>,
-    unreached: Arc<Kept>,
-    /// Every outcome that was asked for, final or not.
-    pub used: Vec<Arc<Outcome>>,
+    pub start: Reached,
+    unreached: Reached,
     model: &'a Model,
-    machine: Machine<'a>,
+    parts: KnownParts,
     cancel: &'a Cancel,
 }
 
@@ -33,46 +31,49 @@ impl<'a> Solver<'a> {
     pub fn new(
         function: &'a Function,
         model: &'a Model,
-        names: &'a Names,
+        segments: &'a [Segment],
         memo: &'a mut Memo,
         cancel: &'a Cancel,
     ) -> Self {
+        let mut history = History::default();
         Self {
             function,
-            names,
-            start: Kept::new(State::at_entry(model)),
-            unreached: Kept::new(State::default()),
-            used: Vec::new(),
+            segments,
+            start: history.start(State::at_entry(model)),
+            unreached: history.start(State::default()),
+            history,
             model,
-            machine: Machine::new(model, function),
+            parts: KnownParts::default(),
             memo,
             cancel,
         }
     }
 
-    /// `None` stands for no path.
-    pub fn run(&mut self, segment: u32, entry: Option<Arc<Kept>>) -> Solved {
-        let Self { names, function, machine, model, .. } = self;
-        let entry = entry.unwrap_or_else(|| self.unreached.clone());
-        let outcome = self.memo.run(segment as usize, &entry, names, function, machine, model);
-        self.used.push(outcome.clone());
-        Solved { entry, outcome }
+    /// Whether they are equal but for which of several equal instructions is a producer.
+    pub fn are_alike(&self, one: Reached, other: Reached) -> bool {
+        self.history[one].hash == self.history[other].hash
     }
 
-    pub fn join<'s>(
-        &mut self,
-        states: impl IntoIterator<Item = &'s Arc<Kept>>,
-    ) -> Option<Arc<Kept>> {
-        let mut states = states.into_iter();
-        let first = states.next()?.clone();
-        Some(states.fold(first, |all, state| match all.hash == state.hash {
-            true => all,
-            false => self.memo.join(&all, state, self.model),
-        }))
+    /// `None` stands for no path.
+    pub fn run(&mut self, segment: u32, entry: Option<Reached>) -> Solved {
+        let Self { function, model, history, parts, .. } = self;
+        let (segment, entry) = (&self.segments[segment as usize], entry.unwrap_or(self.unreached));
+        let outcome = self.memo.run(segment, &history[entry], function, model, parts);
+        Solved { entry, exit: history.add_run(outcome, entry, segment.statements.start) }
+    }
+
+    pub fn join(&mut self, states: impl IntoIterator<Item = Reached>) -> Option<Reached> {
+        states.into_iter().reduce(|all, state| {
+            if self.are_alike(all, state) {
+                return all;
+            }
+            let outcome = self.memo.join(&self.history[all], &self.history[state], self.model);
+            self.history.add_join(outcome, all, state)
+        })
     }
 
     pub fn solve_function(&mut self, graph: &Graph) -> Result<Vec<Solved>, Cancelled> {
-        self.solve(graph, |node| node, &[Some(self.start.clone())])
+        self.solve(graph, |node| node, &[Some(self.start)])
     }
 
     /// `inflow` holds what enters the first nodes from outside the graph.
@@ -80,24 +81,23 @@ impl<'a> Solver<'a> {
         &mut self,
         graph: &Graph,
         segment_of: impl Fn(u32) -> u32,
-        inflow: &[Option<Arc<Kept>>],
+        inflow: &[Option<Reached>],
     ) -> Result<Vec<Solved>, Cancelled> {
         let mut solved: Vec<Option<Solved>> = vec![None; graph.len()];
         graph.propagate(graph.roots().iter().copied(), self.cancel, |node| {
-            let old = solved[node as usize].as_ref();
-            let kept = old.filter(|_| graph.is_loop_head(node)).map(|old| &old.entry);
-            let outside = inflow.get(node as usize).and_then(Option::as_ref);
+            let old = solved[node as usize];
+            let kept = old.filter(|_| graph.is_loop_head(node)).map(|old| old.entry);
+            let outside = inflow.get(node as usize).copied().flatten();
             let incoming = graph.predecessors[node as usize]
                 .iter()
-                .filter_map(|&from| Some(&solved[from as usize].as_ref()?.outcome.exit));
+                .filter_map(|&from| Some(solved[from as usize]?.exit));
             let entry = self.join(kept.into_iter().chain(outside).chain(incoming));
-            if old.is_some_and(|old| entry.as_ref().is_none_or(|new| old.entry.hash == new.hash)) {
+            if old.is_some_and(|old| entry.is_none_or(|new| self.are_alike(old.entry, new))) {
                 return false;
             }
             let new = self.run(segment_of(node), entry);
-            let has_changed = old.is_none_or(|old| old.outcome.exit.hash != new.outcome.exit.hash);
             solved[node as usize] = Some(new);
-            has_changed
+            old.is_none_or(|old| !self.are_alike(old.exit, new.exit))
         })?;
         Ok(solved.into_iter().flatten().collect())
     }

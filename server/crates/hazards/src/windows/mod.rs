@@ -19,7 +19,7 @@ use crate::op::{Op, Site};
 /// How long a satisfied window is kept for a hover to show.
 const EXPLAINED_DISTANCE: u8 = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Open {
     /// An index into [`Model::hazards`].
     pub hazard: u8,
@@ -27,6 +27,8 @@ pub struct Open {
     pub register: Option<Register>,
     pub producer_writes: bool,
     pub producer: Site,
+    /// Of the producer. Equal instructions ask for the same, so the nearer stands for both.
+    fingerprint: u32,
     /// Ticks of the hazard's clock since the producer.
     pub age: u8,
     pub window: u8,
@@ -217,6 +219,7 @@ impl Windows {
             register,
             producer_writes,
             producer: site,
+            fingerprint: producer.fingerprint() as u32,
             age: 0,
             window,
             credit: 0,
@@ -247,17 +250,17 @@ impl Windows {
         self.primed.join(&other.primed);
     }
 
-    pub fn relocate(&mut self, to: impl Fn(Site) -> Site) {
+    pub fn relocate(&mut self, mut to: impl FnMut(Site) -> Site) {
         self.open.iter_mut().for_each(|open| open.producer = to(open.producer));
     }
 
     /// Brings equal states to one form. A window that no clock closes keeps one producer, so states stay small.
     pub fn normalize(&mut self, model: &Model) {
-        self.open.sort_unstable();
+        let watch = |open: &Open| (open.hazard, open.phase, open.register, open.producer_writes);
+        self.open.sort_by_key(|it| (watch(it), it.fingerprint, it.age, it.window, it.credit));
         self.open.dedup_by(|later, kept| {
-            (later.hazard, later.phase, later.register, later.producer_writes)
-                == (kept.hazard, kept.phase, kept.register, kept.producer_writes)
-                && (later.producer == kept.producer
+            watch(later) == watch(kept)
+                && (later.fingerprint == kept.fingerprint
                     || model.hazards[kept.hazard as usize].timing.clock == Clock::Stopped)
         });
     }

@@ -1,0 +1,203 @@
+//! Leaves out the paths that need one scalar condition to be both true and false.
+
+use std::ops::Range;
+
+use amdgpu_program::Function;
+use foldhash::HashMap;
+use tinyvec::ArrayVec;
+
+use super::conditions::{Outcomes, Summary, Test, Written};
+use super::graph::{Edges, Graph, Segment};
+
+/// The most conditions remembered along one path.
+const MOST_FACTS: usize = 3;
+/// By the number of facts: a segment that has this many copies gets no more for so much knowledge.
+const MOST_COPIES: [u8; MOST_FACTS + 1] = [u8::MAX, 16, 12, 8];
+
+/// A range of segments, with a copy of each for each thing that can be known there.
+pub struct Split {
+    pub graph: Graph,
+    /// The segment of each copy, counted from the start of the range.
+    pub segments: Vec<u32>,
+    /// The first this many copies are where the range is entered, with nothing known.
+    pub entrances: u32,
+}
+
+/// A [`Test`] whose subject is an index into [`Conditions::subjects`].
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Fact {
+    subject: u32,
+    outcomes: Outcomes,
+}
+
+/// What is known on a path: the test that SCC holds, and the outcomes still possible for each subject.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Knowledge {
+    scc: Option<Fact>,
+    facts: ArrayVec<[Fact; MOST_FACTS + 1]>,
+}
+
+impl Knowledge {
+    /// `None` if SCC cannot have this value.
+    fn given(mut self, scc: bool) -> Option<Self> {
+        let Some(Fact { subject, outcomes }) = self.scc else { return Some(self) };
+        let known = self.facts.iter().position(|fact| fact.subject == subject);
+        let known = known.map_or(Outcomes::MAX, |at| self.facts.remove(at).outcomes);
+        let outcomes = known & if scc { outcomes } else { !outcomes };
+        self.facts.push(Fact { subject, outcomes });
+        (outcomes != 0).then_some(self)
+    }
+}
+
+struct Subject {
+    registers: Written,
+    /// The segments that branch on it, in order, if there are several.
+    branches: Vec<u32>,
+}
+
+/// A [`Summary`] with its test as a fact.
+struct Effect {
+    written: Written,
+    scc: Option<Option<Fact>>,
+    taken_if: Option<bool>,
+}
+
+/// The tests in a range. Its segments are counted from its start.
+#[derive(Default)]
+struct Conditions {
+    subjects: Vec<Subject>,
+    /// Equal segments share one.
+    effects: Vec<Effect>,
+    effect_of: Vec<u32>,
+}
+
+impl Conditions {
+    fn of(function: &Function, segments: &[Segment]) -> Self {
+        let Self { mut subjects, mut effects, mut effect_of } = Self::default();
+        let (mut by_key, mut numbers, mut held) = (HashMap::default(), HashMap::default(), None);
+        for (index, segment) in (0..).zip(segments) {
+            let effect = *by_key.entry(segment.key).or_insert_with(|| {
+                let fact = |Test { subject, outcomes }| {
+                    let subject = *numbers.entry(subject).or_insert_with(|| {
+                        subjects.push(Subject { registers: subject.registers(), branches: vec![] });
+                        subjects.len() as u32 - 1
+                    });
+                    Fact { subject, outcomes }
+                };
+                let Summary { written, scc, taken_if } = Summary::of(function, segment);
+                effects.push(Effect { written, scc: scc.map(|test| test.map(fact)), taken_if });
+                effects.len() - 1
+            });
+            effect_of.push(effect as u32);
+            held = effects[effect].scc.unwrap_or(held);
+            if let Some(Fact { subject, .. }) = held.filter(|_| effects[effect].taken_if.is_some())
+            {
+                subjects[subject as usize].branches.push(index);
+            }
+        }
+        subjects.iter_mut().filter(|it| it.branches.len() == 1).for_each(|it| it.branches.clear());
+        Self { subjects, effects, effect_of }
+    }
+
+    fn effect(&self, segment: u32) -> &Effect {
+        &self.effects[self.effect_of[segment as usize] as usize]
+    }
+
+    fn after(&self, segment: u32, mut knowledge: Knowledge) -> Knowledge {
+        let Effect { written, scc, .. } = self.effect(segment);
+        let is_whole = |fact: &Fact| self.subjects[fact.subject as usize].registers & written == 0;
+        knowledge.facts.retain(is_whole);
+        Knowledge { scc: scc.unwrap_or(knowledge.scc.filter(is_whole)), ..knowledge }
+    }
+
+    /// Keeps what is asked again from this segment on. What is asked soonest is worth the most.
+    fn useful_at(&self, segment: u32, mut knowledge: Knowledge) -> Knowledge {
+        let branches = |fact: &Fact| &self.subjects[fact.subject as usize].branches;
+        let is_asked = |fact: &Fact| branches(fact).last() >= Some(&segment);
+        knowledge.facts.retain(is_asked);
+        knowledge.facts.sort_by_key(|fact| {
+            branches(fact)[branches(fact).partition_point(|&branch| branch < segment)]
+        });
+        knowledge.facts.truncate(MOST_FACTS);
+        let scc = knowledge.scc.filter(|it| is_asked(it) && self.effect(segment).scc.is_none());
+        Knowledge { scc, ..knowledge }
+    }
+}
+
+/// The copies so far.
+struct Copies {
+    segments: Vec<u32>,
+    knowledge: Vec<Knowledge>,
+    /// Those of each segment.
+    by_segment: Vec<Edges>,
+    /// How many of each segment an edge has led to.
+    counts: Vec<u8>,
+}
+
+impl Copies {
+    fn add(&mut self, segment: u32, knowledge: Knowledge) -> u32 {
+        let copy = self.segments.len() as u32;
+        self.segments.push(segment);
+        self.knowledge.push(knowledge);
+        self.by_segment[segment as usize].push(copy);
+        copy
+    }
+
+    /// Forgets facts until there is a copy for the rest, or room for one.
+    fn find_or_add(&mut self, segment: u32, mut knowledge: Knowledge) -> u32 {
+        let count = &mut self.counts[segment as usize];
+        loop {
+            let mut own = self.by_segment[segment as usize].iter();
+            if let Some(&copy) = own.find(|&&copy| self.knowledge[copy as usize] == knowledge) {
+                return copy;
+            }
+            let known = knowledge.facts.len().max(knowledge.scc.iter().len());
+            if known == 0 || *count < MOST_COPIES[known] {
+                *count = count.saturating_add(1);
+                return self.add(segment, knowledge);
+            }
+            knowledge.scc = knowledge.facts.pop().and(knowledge.scc);
+        }
+    }
+}
+
+/// `None` if no path within the range can be ruled out.
+pub fn split(
+    function: &Function,
+    segments: &[Segment],
+    graph: &Graph,
+    range: Range<u32>,
+) -> Option<Split> {
+    let conditions = Conditions::of(function, &segments[range.start as usize..range.end as usize]);
+    if conditions.subjects.iter().all(|subject| subject.branches.is_empty()) {
+        return None;
+    }
+    let mut copies = Copies {
+        segments: Vec::new(),
+        knowledge: Vec::new(),
+        by_segment: vec![Edges::new(); range.len()],
+        counts: vec![0; range.len()],
+    };
+    for segment in range.clone().filter(|&segment| graph.is_entrance(segment, &range)) {
+        copies.add(segment - range.start, Knowledge::default());
+    }
+    let (entrances, mut successors, mut is_pruned) = (copies.segments.len() as u32, vec![], false);
+    while let Some(&segment) = copies.segments.get(successors.len()) {
+        let knowledge = conditions.after(segment, copies.knowledge[successors.len()]);
+        let targets = &graph.successors[(range.start + segment) as usize];
+        let mut edges = Edges::new();
+        for (edge, to) in targets.iter().enumerate() {
+            let along = match conditions.effect(segment).taken_if.filter(|_| targets.len() == 2) {
+                Some(taken_if) => knowledge.given(taken_if == (edge == 0)),
+                None => Some(knowledge),
+            };
+            is_pruned |= along.is_none();
+            if let Some(along) = along.filter(|_| range.contains(to)) {
+                let to = to - range.start;
+                edges.push(copies.find_or_add(to, conditions.useful_at(to, along)));
+            }
+        }
+        successors.push(edges);
+    }
+    is_pruned.then(|| Split { graph: Graph::new(successors), segments: copies.segments, entrances })
+}
