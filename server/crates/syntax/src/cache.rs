@@ -100,6 +100,10 @@ impl<S> LineCache<S> {
         id
     }
 
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Arc<S>> {
+        self.lines.iter_mut()
+    }
+
     /// Bounds the memory. If it returns true, every [`LineId`] so far is void.
     pub fn forget_if_full(&mut self) -> bool {
         let full = self.lines.len() > MAX_LINES || self.text.len() > MAX_BYTES;

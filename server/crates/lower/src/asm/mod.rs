@@ -74,9 +74,11 @@ impl Frontend {
         print: bool,
     ) -> Result<(Lowered, String), Cancelled> {
         let hints = Hints::read(text, options);
-        self.last.take_if(|last| {
-            last.options != *options || last.expansion.caches.names.count() > last.max_names
-        });
+        self.last.take_if(|last| last.expansion.caches.names.count() > last.max_names);
+        if let Some(last) = self.last.as_mut().filter(|last| last.options != *options) {
+            last.options = options.clone();
+            last.expansion.restart(hints.guess(text));
+        }
         let Last { expansion, max_names, .. } = self.last.get_or_insert_with(|| Last {
             options: options.clone(),
             expansion: Expansion::new(hints.guess(text)),
@@ -93,7 +95,8 @@ impl Frontend {
             if target == expansion.target {
                 break;
             }
-            (*expansion, *max_names) = (Expansion::new(target), usize::MAX);
+            expansion.restart(target);
+            *max_names = usize::MAX;
             finished = expansion.update(text, options, files, cancel, print)?;
             choice = hints.choose(expansion);
         }

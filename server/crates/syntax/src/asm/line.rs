@@ -126,6 +126,10 @@ impl<T: From<Line>> Lines<T> {
         })
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Arc<T>> {
+        self.lines.iter_mut()
+    }
+
     /// Bounds the memory. Every [`LineId`] so far may become void.
     pub fn forget_if_full(&mut self) {
         self.lines.forget_if_full();

@@ -16,6 +16,8 @@ mod symbols;
 mod table;
 mod words;
 
+use std::sync::Arc;
+
 use amdgpu_isa::Target;
 use amdgpu_program::{
     Cancel, Cancelled, Edit, Expansion as Call, ExpansionId, ExpansionKind, FileId, Finding, Fix,
@@ -53,6 +55,18 @@ pub struct Caches {
 }
 
 impl Caches {
+    fn forget_lowerings(&mut self) {
+        let (names, mut lines) = (std::mem::take(&mut self.names), std::mem::take(&mut self.lines));
+        *self = Self { names, ..Self::default() };
+        for parsed in lines.iter_mut() {
+            match Arc::get_mut(parsed) {
+                Some(parsed) => drop(parsed.lowering.take()),
+                None => *parsed = Arc::new(parsed.line.clone().into()),
+            }
+        }
+        self.lines = lines;
+    }
+
     fn forget_if_full(&mut self) {
         self.lines.forget_if_full();
         self.variants.forget_if_full();

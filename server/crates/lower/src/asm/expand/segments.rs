@@ -65,6 +65,13 @@ impl Expansion {
         Self { target, caches, text: Rope::new(), segments: Vec::new(), ending }
     }
 
+    /// For another target or other options. Lines stay parsed.
+    pub fn restart(&mut self, target: Option<Target>) {
+        let caches = std::mem::take(&mut self.caches);
+        *self = Self { caches, ..Self::new(target) };
+        self.caches.forget_lowerings();
+    }
+
     pub fn outputs(&self) -> impl Iterator<Item = &Output> + Clone {
         self.segments.iter().map(|segment| &segment.output).chain([&self.ending])
     }
@@ -226,6 +233,8 @@ impl Expander<'_> {
         output.tests_target = reads_version(&symbols, &self.caches.names);
         output.statements.shrink_to_fit();
         output.events.shrink_to_fit();
+        output.expansions.shrink_to_fit();
+        output.addresses.shrink_to_fit();
         Ok(Segment {
             lines: rest.start..line,
             entry,

@@ -72,7 +72,8 @@ impl Stream {
     pub fn join<'a>(outputs: impl Iterator<Item = &'a Output> + Clone, names: &Names) -> Self {
         let mut stream = Self::default();
         stream.statements.reserve(outputs.clone().map(|output| output.statements.len()).sum());
-
+        stream.expansions.reserve(outputs.clone().map(|output| output.expansions.len()).sum());
+        stream.addresses.reserve(outputs.clone().map(|output| output.addresses.len()).sum());
         for output in outputs {
             let base = stream.expansions.len();
             let rebase = |origin: Origin| Origin {
