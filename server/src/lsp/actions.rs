@@ -14,8 +14,8 @@ use tower_lsp_server::ls_types::{
     CodeAction, CodeActionKind, CodeActionParams, CodeActionTriggerKind, Range as LspRange, Uri,
 };
 
+use super::diagnostics;
 use super::view::View;
-use super::{diagnostics, memory};
 
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.amdgpu-analyzer");
 
@@ -218,8 +218,8 @@ fn fix_all(view: &View, code: Option<&str>) -> Option<Vec<TextEdit>> {
     let (language, path) = (snapshot.language, root.path.as_deref());
     let input = Input { text: &root.text, language, path, settings: &settings, files: &Seen(view) };
     let is_own = |_, path: Option<&Path>| path == own.path.as_deref();
-    let _room = memory::Room::make();
-    let fixed = Session::default().fix_all(input, &is_own, &view.cancel).ok()?;
+    let fix = |session: &mut Session| session.fix_all(input, &is_own, &view.cancel);
+    let fixed = view.analysis.caches.with(fix).ok()?;
     let (_, new) = fixed.snapshot.files().find(|(_, file)| file.path == own.path)?;
     Some(text::difference(view.file, &own.text, &new.text))
 }

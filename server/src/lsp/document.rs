@@ -11,6 +11,7 @@ use tower_lsp_server::ls_types::{
     self as lsp, TextDocumentContentChangeEvent, TextDocumentItem, Uri,
 };
 
+use super::caches::Caches;
 use super::positions::Encoding;
 use crate::workspace;
 
@@ -26,6 +27,7 @@ pub struct Analysis {
     pub file: FileId,
     /// For each of the snapshot's files.
     pub names: Arc<[Option<Name>]>,
+    pub caches: Arc<Caches>,
     pub memo: Arc<amdgpu_ide::Memo>,
     /// Found once typing pauses.
     pub hints: Arc<[Diagnostic]>,

@@ -18,19 +18,3 @@ pub fn configure() {
 pub fn release() {
     mimalloc::collect(true);
 }
-
-/// For work that builds a second model of a document. What is free goes back before it, and what it used after it.
-pub struct Room(());
-
-impl Room {
-    pub fn make() -> Self {
-        release();
-        Self(())
-    }
-}
-
-impl Drop for Room {
-    fn drop(&mut self) {
-        release();
-    }
-}

@@ -5,6 +5,7 @@
 
 mod actions;
 mod answerer;
+mod caches;
 mod capabilities;
 mod diagnostics;
 mod dispatch;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use amdgpu_check::{Hints, Input, Session, Snapshot};
+use amdgpu_check::{Hints, Input, Snapshot};
 use amdgpu_lower::Files;
 use amdgpu_program::{Cancel, Cancelled, FileId, Language};
 use ropey::Rope;
@@ -15,6 +15,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 use tower_lsp_server::ls_types::{self as lsp, ProgressToken, Uri};
 
+use super::caches::Caches;
 use super::document::{Analysis, Document, Name, Progress};
 use super::includes::{self, Overlay};
 use super::server::Server;
@@ -51,7 +52,7 @@ struct Job {
 /// The caches that outlive a check.
 #[derive(Default)]
 struct Worker {
-    session: Session,
+    caches: Arc<Caches>,
     hints: Arc<Mutex<Hints>>,
     files: Overlay,
     has_searched: bool,
@@ -174,6 +175,7 @@ impl Worker {
             snapshot: snapshot.into(),
             file,
             names,
+            caches: self.caches.clone(),
             memo,
             hints,
         };
@@ -188,7 +190,8 @@ impl Worker {
             read
         });
         server.state().adopt(&newly_read.unwrap_or_default());
-        analysis.snapshot = self.session.analyse(&analysis.snapshot, &job.cancel)?.into();
+        analysis.snapshot =
+            self.caches.with(|session| session.analyse(&analysis.snapshot, &job.cancel))?.into();
         server.record(job, |document| {
             document.progress.send_modify(|progress| {
                 progress.lowered = Some(analysis.clone());
@@ -221,10 +224,10 @@ impl Worker {
             let path = job.path.as_deref().filter(|_| !includes::stands_alone(&job.text));
             includer = path.and_then(|path| server.find_includer(path));
         }
-        let mut lower = |text, path: Option<&Path>| {
+        let lower = |text, path: Option<&Path>| {
             let settings = &server.settings_for(path);
             let input = Input { text, language: job.language, path, settings, files: &self.files };
-            self.session.lower(input, &job.cancel)
+            self.caches.with(|session| session.lower(input, &job.cancel))
         };
         let root = includer.as_deref().and_then(|path| self.files.read(path).ok());
         if let Some(text) = &root {

@@ -25,6 +25,7 @@ impl Problems {
         let program = &snapshot.lowered.program;
         let mut selection = snapshot.selection.clone();
         selection.ignore.push("perf".into());
+        selection.ignore.dedup();
         let mut found = Vec::new();
         run(&mut found, "hazards and waits", &mut self.hazards, |checker| {
             checker.check(program, &selection, cancel)

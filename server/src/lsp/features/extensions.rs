@@ -1,6 +1,6 @@
 //! The requests that the protocol does not have. Each takes a position. `docs/editors.md` describes them.
 
-use amdgpu_check::{Input, Session, TargetSource};
+use amdgpu_check::{Input, TargetSource};
 use amdgpu_ide::expansion::{self, Expansion};
 use amdgpu_ide::pressure::{self, Chart};
 use amdgpu_isa::Processor;
@@ -10,7 +10,6 @@ use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::TextDocumentPositionParams;
 
 use crate::lsp::includes::Overlay;
-use crate::lsp::memory::Room;
 use crate::lsp::protocol::Backend;
 use crate::lsp::view::{Freshness, View};
 
@@ -61,8 +60,8 @@ fn whole_file(view: &View, files: &Overlay) -> Option<Expansion> {
     let language = Some(snapshot.language).filter(|&it| it == Language::Assembly)?;
     let path = root.path.as_deref();
     let input = Input { text: &root.text, language, path, settings: &snapshot.settings, files };
-    let _room = Room::make();
-    let (_, text) = Session::default().expand(input, &view.cancel).ok()?;
+    let (_, text) =
+        view.analysis.caches.with(|session| session.expand(input, &view.cancel)).ok()?;
     let name =
         path.and_then(|path| path.file_name()).map_or("file".into(), |it| it.to_string_lossy());
     Some(Expansion { name: name.into(), text })

@@ -1,0 +1,22 @@
+//! A document's session, which its worker lends to the requests that go through the whole file again.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use amdgpu_check::Session;
+
+/// No one waits for it. Whoever finds it taken starts a new one, and a panic drops the one that it interrupts.
+#[derive(Default)]
+pub struct Caches(Mutex<Option<Session>>);
+
+impl Caches {
+    pub fn with<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
+        let mut session = self.slot().take().unwrap_or_default();
+        let result = work(&mut session);
+        let _other = self.slot().replace(session);
+        result
+    }
+
+    fn slot(&self) -> MutexGuard<'_, Option<Session>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
