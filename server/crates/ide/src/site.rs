@@ -111,7 +111,7 @@ impl<'a> Site<'a> {
         let statement = &self.function().statements[self.index];
         let at = statement.origin;
         let is_literal = at.expansion.is_none() || !self.document.snapshot.line(at).contains('\\');
-        let Span { start, end } = operand.span;
+        let Span { start, end } = operand.span.get();
         let span = Span { start: at.span.start + start, end: at.span.start + end };
         let fits =
             start < end && span.end <= at.span.end && !statement.marks.contains(Marks::DECODED);

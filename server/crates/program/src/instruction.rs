@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use amdgpu_isa::{Bank, Class, Opcode, Register, Role};
 use foldhash::quality::FixedState;
 
-use crate::Span;
+use crate::PackedSpan;
 
 bitflags::bitflags! {
     /// What an instruction does with a register operand. The flags after `TIED` come from MIR.
@@ -46,12 +46,15 @@ pub struct Operand {
     pub access: Access,
     pub value: Value,
     /// Relative to the start of the statement, after macro arguments are put in. Empty if it was not written.
-    pub span: Span,
+    pub span: PackedSpan,
 }
+
+// Operands are the largest part of a model.
+const _: () = assert!(size_of::<Operand>() <= 24);
 
 impl Operand {
     pub fn new(role: Role, access: Access, value: Value) -> Self {
-        Self { role, access, value, span: Span::default() }
+        Self { role, access, value, span: PackedSpan::default() }
     }
 
     pub fn constant(role: Role, value: i64) -> Self {

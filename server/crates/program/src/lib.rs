@@ -19,7 +19,7 @@ pub use flow::{Block, ControlFlow};
 pub use function::{Convention, Declared, Function, Marks, Resources, Statement, VirtualRegister};
 pub use instruction::{Access, AddressSpaces, Instruction, MemoryAccess, Operand, Value};
 pub use layout::Placed;
-pub use origin::{Expansion, ExpansionId, ExpansionKind, FileId, Origin, Span};
+pub use origin::{Expansion, ExpansionId, ExpansionKind, FileId, Origin, PackedSpan, Span};
 pub use rule::{Example, Rule, Selection, Severity};
 pub use timing::longest_nop;
 

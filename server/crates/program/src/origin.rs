@@ -1,5 +1,6 @@
 //! Where in the sources something was written.
 
+use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
@@ -16,6 +17,33 @@ impl FileId {
 pub struct Span {
     pub start: u32,
     pub end: u32,
+}
+
+/// A [`Span`] in six bytes, which brings an operand from four words to three. It ends at 16 MiB.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PackedSpan([[u8; 3]; 2]);
+
+impl PackedSpan {
+    pub fn get(self) -> Span {
+        let [start, end] = self.0.map(|[a, b, c]| u32::from_le_bytes([a, b, c, 0]));
+        Span { start, end }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0[0] == self.0[1]
+    }
+}
+
+impl From<Span> for PackedSpan {
+    fn from(Span { start, end }: Span) -> Self {
+        Self([start, end].map(|at| at.min(0xff_ffff).to_le_bytes()).map(|[a, b, c, _]| [a, b, c]))
+    }
+}
+
+impl Hash for PackedSpan {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.get().hash(state);
+    }
 }
 
 /// A piece of one line. Inside a macro or a repeat, it is the line of the body.

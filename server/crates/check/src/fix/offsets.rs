@@ -71,7 +71,7 @@ impl Speller<'_> {
             let target = 2 * written_start(function, *block.successors.first()?);
             let backward = words < 0;
             let spans = if backward { target..2 * at + 1 } else { 2 * at + 1..target };
-            let number = self.piece(function, at, operand.span);
+            let number = self.piece(function, at, operand.span.get());
             let number = number.filter(|&at| parse_integer(&self.written(at)).is_some());
             let unit = Unit::Branch { backward };
             Some(Distance { spans, number: number.map(|at| Number { at, value: words, unit }) })

@@ -157,7 +157,7 @@ fn with_new_number(old: &Instruction, text: &str, new: &Instruction) -> Option<S
     let pairs = old.operands().iter().zip(new.operands());
     let differing = pairs.filter(|(was, is)| (was.value, was.access) != (is.value, is.access));
     let (was, is) = differing.exactly_one().ok()?;
-    let span = was.span.start as usize..was.span.end as usize;
+    let span = was.span.get().start as usize..was.span.get().end as usize;
     let number =
         text.get(span.clone()).filter(|number| parse_integer(number) == was.immediate())?;
     let number = format_like(number, was.immediate().and(is.immediate())?);

@@ -116,7 +116,7 @@ impl Printer<'_> {
                     it.role == operand.role && old.kind() == self.instruction.kind();
                 let is_movable = it.register().is_some()
                     || is_source(old, it.role) && is_source(self.instruction, operand.role);
-                let spelled = text.get(it.span.start as usize..it.span.end as usize)?;
+                let spelled = text.get(it.span.get().start as usize..it.span.get().end as usize)?;
                 let is_usable = (is_same_place || is_movable) && !spelled.is_empty();
                 // Two labels are equal as values, but their spans tell them apart.
                 is_usable.then_some(((it.span != operand.span, !is_same_place), spelled))
@@ -127,7 +127,7 @@ impl Printer<'_> {
 
     fn positional(&self, slot: &Slot, operand: Option<&Operand>) -> Option<String> {
         let Some(operand) = operand else { return slot.fixed_words().pop() };
-        let is_unwritten = operand.span.start == operand.span.end;
+        let is_unwritten = operand.span.is_empty();
         if slot.takes.contains(Takes::OPTIONAL)
             && is_unwritten
             && self.instruction.kind() == Kind::EndProgram
@@ -245,7 +245,7 @@ impl Printer<'_> {
         {
             return Some(spelled);
         }
-        let is_unwritten = operand.span.start == operand.span.end;
+        let is_unwritten = operand.span.is_empty();
         match keyword {
             _ if is_optional && is_unwritten && value == unwritten_value(operand.role) => None,
             Keyword::Cache | Keyword::Returning => {

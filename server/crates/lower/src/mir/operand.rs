@@ -82,7 +82,7 @@ pub fn lower(
     if value == Value::Opaque {
         access &= Access::IMPLICIT;
     }
-    let span = Span { start: span.start - start, end: span.end - start };
+    let span = Span { start: span.start - start, end: span.end - start }.into();
     Ok(Written { operand: Operand { role: Role::Unnamed, access, value, span }, reference })
 }
 

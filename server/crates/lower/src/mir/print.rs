@@ -36,7 +36,7 @@ fn patch(old: &Instruction, text: &str, new: &Instruction, function: &Function) 
             continue;
         }
         let is_it = |operand: &syntax::Operand<'_>| {
-            !range(was.span).is_empty() && operand.value.span.start == was.span.start
+            !was.span.is_empty() && operand.value.span.start == was.span.get().start
         };
         let position = syntax.operands.iter().position(is_it)?;
         let syntax::Operand { flags: old_flags, value: old_value } = syntax.operands[position];
@@ -59,7 +59,7 @@ fn afresh(new: &Instruction, function: &Function, written: &[(&Instruction, &str
         let keeps_text = matches!(operand.value, Value::Opaque | Value::Virtual { .. });
         let kept = written.iter().filter(|_| keeps_text).find_map(|&(old, text)| {
             let is_same = |old: &&Operand| (old.value, old.span) == (operand.value, operand.span);
-            text.get(range(old.operands().iter().find(is_same)?.span))
+            text.get(range(old.operands().iter().find(is_same)?.span.get()))
                 .filter(|text| !text.is_empty())
         });
         let value = kept.map(str::to_owned).or_else(|| value(operand, function));

@@ -151,7 +151,7 @@ impl Table {
             }
             kind.bits = Some(Kind::width(32));
             let name = self.name(index as usize).map_or(index.to_string(), |it| it.to_string());
-            let start = statement.origin.span.start + operand.span.start;
+            let start = statement.origin.span.start + operand.span.get().start;
             let span = Span { start, end: start + 1 + name.len() as u32 };
             let message = format!("%{name} has no register class or type");
             findings.push(Finding::new(&INVALID, Origin { span, ..statement.origin }, message));

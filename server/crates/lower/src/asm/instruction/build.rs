@@ -53,7 +53,7 @@ pub(super) fn instruction(statement: &Statement, choice: &Choice) -> Instruction
     let mut literal_bytes = 0;
     for (argument, slot, position) in choice.placed(statement) {
         let info = &infos[position];
-        operands[position].span = argument.span;
+        operands[position].span = argument.span.into();
         operands[position].value = match argument.value {
             Written::Register(register) => {
                 operands[position].access = access(info);
@@ -83,7 +83,7 @@ pub(super) fn instruction(statement: &Statement, choice: &Choice) -> Instruction
         if argument.modifiers != 0 && slot.takes.intersects(Takes::NEG | Takes::SEXT) {
             set_bits(opcode, &mut operands, info.role.modifiers(), argument.modifiers);
         } else {
-            operands[position].span = argument.whole;
+            operands[position].span = argument.whole.into();
         }
     }
     repeat_destinations(opcode, &mut operands);
@@ -98,7 +98,7 @@ pub(super) fn instruction(statement: &Statement, choice: &Choice) -> Instruction
         if let Some(slot) = slot.filter(|slot| slot.operand.is_none())
             && let (Some(role), Written::Keyword(_, value)) = (slot.extra_role(), argument.value)
         {
-            operands.push(Operand { span: argument.span, ..Operand::constant(role, value) });
+            operands.push(Operand { span: argument.span.into(), ..Operand::constant(role, value) });
         }
     }
     add_implicit(statement, choice, &mut operands);
@@ -128,7 +128,7 @@ fn repeat_destinations(opcode: Opcode, operands: &mut [Operand]) {
     for (position, info) in opcode.operands().iter().enumerate() {
         let (origin, operand) =
             (operands[usize::from(info.tied_to.unwrap_or(0))], &mut operands[position]);
-        let is_unwritten = !info.banks.is_empty() && operand.span == Span::default();
+        let is_unwritten = !info.banks.is_empty() && operand.span.get() == Span::default();
         if is_unwritten && origin.register().is_some() {
             *operand = Operand { role: info.role, access: access(info), ..origin };
         } else if operand.value != origin.value {
@@ -208,7 +208,7 @@ fn add_implicit(statement: &Statement, choice: &Choice, operands: &mut Vec<Opera
             .map_or(Span::default(), |(_, span)| span);
         let operand =
             Operand::new(Role::Unnamed, access | Access::IMPLICIT, Value::Register(register));
-        operands.push(Operand { span, ..operand });
+        operands.push(Operand { span: span.into(), ..operand });
     }
     if opcode.class().contains(Class::SDWA) {
         let value = |role| operands[opcode.position(role)?].immediate();

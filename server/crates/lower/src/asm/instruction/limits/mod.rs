@@ -47,7 +47,7 @@ impl Subject<'_> {
     }
 
     fn span(&self, role: Role) -> Option<Span> {
-        self.instruction.operand(role).map(|operand| operand.span)
+        self.instruction.operand(role).map(|operand| operand.span.get())
     }
 
     fn reject_operand(&self, role: Role, message: impl Into<String>) -> Checked {
@@ -135,7 +135,7 @@ fn alignment(subject: &Subject) -> Checked {
         if is_tuple && !is_exempt {
             let processor = subject.target.processor;
             let message = format!("{register} must start at an even register on {processor}");
-            return subject.reject(&REGISTER, Some(operand.span), message);
+            return subject.reject(&REGISTER, Some(operand.span.get()), message);
         }
     }
     Ok(())

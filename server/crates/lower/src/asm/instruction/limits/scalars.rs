@@ -104,7 +104,7 @@ pub(super) fn check_constant_bus(subject: &Subject) -> Checked {
             && uses_bus(register)
             && scalars.iter().all(|(known, _)| *known != register)
         {
-            scalars.push((register, operand.span));
+            scalars.push((register, operand.span.get()));
         }
     }
     // Operands of different widths read one literal twice.
