@@ -219,7 +219,7 @@ fn fix_all(view: &View, code: Option<&str>) -> Option<Vec<TextEdit>> {
     let input = Input { text: &root.text, language, path, settings: &settings, files: &Seen(view) };
     let is_own = |_, path: Option<&Path>| path == own.path.as_deref();
     let fix = |session: &mut Session| session.fix_all(input, &is_own, &view.cancel);
-    let fixed = view.analysis.caches.with(fix).ok()?;
+    let fixed = view.analysis.caches.lend(fix).ok()?;
     let (_, new) = fixed.snapshot.files().find(|(_, file)| file.path == own.path)?;
     Some(text::difference(view.file, &own.text, &new.text))
 }

@@ -4,6 +4,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use amdgpu_check::Session;
 
+use super::memory;
+
 /// No one waits for it. Whoever finds it taken starts a new one, and a panic drops the one that it interrupts.
 #[derive(Default)]
 pub struct Caches(Mutex<Option<Session>>);
@@ -14,6 +16,12 @@ impl Caches {
         let result = work(&mut session);
         let _other = self.slot().replace(session);
         result
+    }
+
+    /// A request's thread would not reuse what the worker has freed.
+    pub fn lend<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
+        memory::release();
+        self.with(work)
     }
 
     fn slot(&self) -> MutexGuard<'_, Option<Session>> {

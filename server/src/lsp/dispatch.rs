@@ -1,6 +1,9 @@
 //! Starts the handler of each message in order, and lets those that must wait go on side by side.
 
+use std::cell::Cell;
+
 use futures::{FutureExt, SinkExt, StreamExt};
+use serde::Serialize;
 use tokio::task::JoinSet;
 use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
 use tower_lsp_server::{ClientSocket, LspService};
@@ -8,6 +11,21 @@ use tower_service::Service;
 
 use super::protocol::Backend;
 use super::transport::{self, Message, Output};
+
+type Reply = Box<dyn FnOnce(&Id, &Output) + Send>;
+
+tokio::task_local! {
+    /// What [`directly`] has set aside for the request that is being handled.
+    static REPLY: Cell<Option<Reply>>;
+}
+
+/// For a result that can be as long as the document. The library would turn it into a JSON tree of several kilobytes
+/// for each location, so it gets an empty one, and the real one is sent in its place.
+pub fn directly<T: Default + Serialize + Send + 'static>(result: T) -> T {
+    let reply: Reply = Box::new(move |id, output| output.respond(id, &result));
+    REPLY.with(|slot| slot.set(Some(reply)));
+    T::default()
+}
 
 /// Returns once the client has left, and the answers under way are sent.
 pub async fn run(mut service: LspService<Backend>, socket: ClientSocket, output: &Output) {
@@ -50,9 +68,14 @@ async fn start(
     if std::future::poll_fn(|context| service.poll_ready(context)).await.is_err() {
         return;
     }
-    let mut answer = service.call(request).map(move |response| {
-        response.into_iter().flatten().for_each(|response| output.send(&response));
-    });
+    let handler = service.call(request);
+    let mut answer = Box::pin(REPLY.scope(Cell::new(None), async move {
+        let Ok(Some(response)) = handler.await else { return };
+        match REPLY.with(Cell::take).filter(|_| response.is_ok()) {
+            Some(reply) => reply(response.id(), &output),
+            None => output.send(&response),
+        }
+    }));
     if is_first {
         // The service is not ready for another message until it has answered this one.
         answer.await;

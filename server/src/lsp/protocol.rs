@@ -11,6 +11,7 @@ use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
 use super::capabilities::{self, Editor};
+use super::dispatch::directly;
 use super::features::{assistance, hints, lenses, navigation, structure, tokens};
 use super::server::Server;
 use super::settings::SECTION;
@@ -114,7 +115,7 @@ impl LanguageServer for Backend {
         let offer = move |view: &_| {
             Some(actions::offer(view, &params).into_iter().map(Into::into).collect())
         };
-        self.server.answer(&uri, Freshness::Checked, offer).await
+        self.server.answer(&uri, Freshness::Checked, offer).await.map(directly)
     }
 
     async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
@@ -127,6 +128,7 @@ impl LanguageServer for Backend {
             .answer(&uri, Freshness::Checked, resolve)
             .await?
             .ok_or_else(Error::content_modified)
+            .map(directly)
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
@@ -175,12 +177,16 @@ impl LanguageServer for Backend {
                 navigation::highlights,
             )
             .await
+            .map(directly)
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
         let with_definitions = params.context.include_declaration;
         let find = move |view: &_, point| navigation::references(view, point, with_definitions);
-        self.server.answer_at(params.text_document_position, Freshness::Lowered, find).await
+        self.server
+            .answer_at(params.text_document_position, Freshness::Lowered, find)
+            .await
+            .map(directly)
     }
 
     async fn prepare_rename(
@@ -199,6 +205,7 @@ impl LanguageServer for Backend {
             .answer_at(params.text_document_position, Freshness::Lowered, rename)
             .await?
             .transpose()
+            .map(directly)
     }
 
     async fn document_symbol(
@@ -208,6 +215,7 @@ impl LanguageServer for Backend {
         self.server
             .answer(&params.text_document.uri, Freshness::Lowered, structure::document_symbols)
             .await
+            .map(directly)
     }
 
     async fn symbol(
@@ -221,6 +229,7 @@ impl LanguageServer for Backend {
         self.server
             .answer(&params.text_document.uri, Freshness::Lowered, structure::folding_ranges)
             .await
+            .map(directly)
     }
 
     async fn semantic_tokens_full(
@@ -228,7 +237,7 @@ impl LanguageServer for Backend {
         params: SemanticTokensParams,
     ) -> Result<Option<SemanticTokensResult>> {
         let whole = |view: &_| tokens::whole(view).map(Into::into);
-        self.server.answer(&params.text_document.uri, Freshness::Lowered, whole).await
+        self.server.answer(&params.text_document.uri, Freshness::Lowered, whole).await.map(directly)
     }
 
     async fn semantic_tokens_range(
@@ -247,7 +256,7 @@ impl LanguageServer for Backend {
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         let uri = params.text_document.uri.clone();
         let list = move |view: &_| lenses::lenses(view, &params.text_document.uri);
-        self.server.answer(&uri, Freshness::Lowered, list).await
+        self.server.answer(&uri, Freshness::Lowered, list).await.map(directly)
     }
 
     async fn code_lens_resolve(&self, lens: CodeLens) -> Result<CodeLens> {

@@ -11,7 +11,7 @@ use std::time::Duration;
 use amdgpu_check::Input;
 use serde::Serialize;
 use tokio::sync::mpsc::Receiver;
-use tower_lsp_server::jsonrpc::{Error, Request, Response};
+use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
 use tower_lsp_server::ls_types::{Diagnostic, Uri};
 
 /// Room for the largest document, with its escapes.
@@ -51,10 +51,20 @@ impl Output {
     }
 
     pub fn send(&self, message: &impl Serialize) {
-        if let Ok(body) = serde_json::to_vec(message) {
-            let header = format!("Content-Length: {}\r\n\r\n", body.len());
-            let _ = self.messages.send(Some([header.as_bytes(), &body].concat()));
+        if let Ok(mut bytes) = serde_json::to_vec(message) {
+            bytes.splice(..0, format!("Content-Length: {}\r\n\r\n", bytes.len()).into_bytes());
+            let _ = self.messages.send(Some(bytes));
         }
+    }
+
+    pub fn respond(&self, id: &Id, result: &impl Serialize) {
+        #[derive(Serialize)]
+        struct Success<'a, T> {
+            jsonrpc: &'a str,
+            id: &'a Id,
+            result: &'a T,
+        }
+        self.send(&Success { jsonrpc: "2.0", id, result });
     }
 
     /// Any thread may publish. Going through the library would build a JSON tree first, which for a few

@@ -129,6 +129,16 @@ impl Editor<'_> {
 
     /// Each of these goes through the whole file again.
     fn run_whole_file_actions(&mut self, wait: usize) {
+        if let Some(line) = self.find(".set tile0").or(self.find(".macro tile")) {
+            let at = position(line, self.lines[line].find("tile").unwrap_or(0));
+            let context = json!({ "includeDeclaration": true });
+            for method in ["references", "rename"] {
+                let params = json!({ "position": at, "context": context, "newName": "renamed" });
+                let name = format!("{method}, of a name on most lines");
+                self.time(&name, |client, uri| client.ask(method, uri, params));
+            }
+            self.note_memory();
+        }
         self.ask("amdgpu-analyzer/expand", json!({ "position": position(0, 0) }));
         self.note_memory();
         self.replace("edit", wait, 1, "");

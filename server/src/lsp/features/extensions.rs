@@ -61,7 +61,7 @@ fn whole_file(view: &View, files: &Overlay) -> Option<Expansion> {
     let path = root.path.as_deref();
     let input = Input { text: &root.text, language, path, settings: &snapshot.settings, files };
     let (_, text) =
-        view.analysis.caches.with(|session| session.expand(input, &view.cancel)).ok()?;
+        view.analysis.caches.lend(|session| session.expand(input, &view.cancel)).ok()?;
     let name =
         path.and_then(|path| path.file_name()).map_or("file".into(), |it| it.to_string_lossy());
     Some(Expansion { name: name.into(), text })

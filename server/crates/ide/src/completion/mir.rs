@@ -4,7 +4,7 @@ use amdgpu_isa::{Opcode, Register, RegisterClass};
 use amdgpu_lower::mir::FLAGS;
 use amdgpu_syntax::mir::{TokenKind, tokens};
 
-use super::{Item, items, registers_nearby};
+use super::{Item, best, items, registers_nearby};
 use crate::navigation::names::function_lines;
 use crate::{Document, Sort, outline};
 
@@ -39,10 +39,8 @@ pub fn offer(document: Document, line: u32, finished: &str, typed: &str) -> Opti
         }
         Some('%') => {
             let used = (0..).zip(&function.virtual_registers).filter(|(_, it)| it.bits > 0);
-            let mut all = items(
-                Sort::VirtualRegister,
-                used.map(|(index, _)| format!("%{}", function.virtual_name(index))),
-            );
+            let names = used.map(|(index, _)| ["%", &function.virtual_name(index)].concat());
+            let mut all = items(Sort::VirtualRegister, best(typed, names));
             let blocks = outline::blocks(document, function_lines(document, line));
             all.extend(items(Sort::Block, blocks.iter().map(|block| format!("%{}", block.name))));
             all

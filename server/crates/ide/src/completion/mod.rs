@@ -63,6 +63,20 @@ pub fn complete(document: Document, line: u32, before: &str) -> Completions {
     Completions { start: finished.len() as u32, items, is_incomplete }
 }
 
+/// Enough of a long list to fill the answer.
+fn best(typed: &str, texts: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+    let mut ranks = [Vec::new(), Vec::new()];
+    for text in texts {
+        let Some(rank) = rank(typed, &text) else { continue };
+        let kept = &mut ranks[usize::from(rank)];
+        kept.extend((kept.len() <= MOST).then_some(text));
+        if ranks[0].len() > MOST {
+            break;
+        }
+    }
+    ranks.into_iter().flatten()
+}
+
 /// 0 for a prefix, and 1 if the text holds the typed letters in order.
 pub(crate) fn rank(typed: &str, text: &str) -> Option<u8> {
     let mut rest = text.bytes();

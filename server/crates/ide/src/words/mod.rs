@@ -69,6 +69,14 @@ pub(crate) fn is_name_character(c: char) -> bool {
 impl Document<'_> {
     /// Each word of these lines with its line, in order. It stops short if the request is cancelled.
     pub(crate) fn words(self, lines: impl IntoIterator<Item = u32>) -> Vec<(u32, Word)> {
+        self.words_where(lines, |_| true)
+    }
+
+    fn words_where(
+        self,
+        lines: impl IntoIterator<Item = u32>,
+        is_wanted: impl Fn(&Word) -> bool,
+    ) -> Vec<(u32, Word)> {
         let mut all = Vec::new();
         for batch in lines.into_iter().collect_vec().chunks(BATCH) {
             if self.cancel.check().is_err() {
@@ -77,7 +85,9 @@ impl Document<'_> {
             let words =
                 if self.is_mir() { mir::words(self, batch) } else { asm::words(self, batch) };
             for (&line, words) in batch.iter().zip(words) {
-                let words = words.into_iter().filter(|word| word.span.start < word.span.end);
+                let words = words
+                    .into_iter()
+                    .filter(|word| word.span.start < word.span.end && is_wanted(word));
                 all.extend(words.sorted_by_key(|word| word.span).map(|word| (line, word)));
             }
         }
@@ -102,10 +112,11 @@ impl Document<'_> {
                 line.match_indices(&word.text).map(|(at, name)| &line[at + name.len()..]);
             tails.any(|tail| !tail.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_'))
         };
-        let lines = text::lines_containing(self.text(), &word.text).into_iter();
-        let mut words =
-            self.words(lines.filter(|line| within.contains(line)).filter(holds_it_whole));
-        words.retain(|(_, other)| other.is_same(word));
-        words
+        let text = self.text();
+        let [start, end] = [within.start, within.end.max(within.start)]
+            .map(|line| text.line_to_char(text.len_lines().min(line as usize)));
+        let lines = text::lines_containing(&text.slice(start..end).into(), &word.text).into_iter();
+        let lines = lines.map(|line| within.start + line).filter(holds_it_whole);
+        self.words_where(lines, |other| other.is_same(word))
     }
 }
