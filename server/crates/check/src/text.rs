@@ -1,12 +1,18 @@
 //! Places in a rope, and edits to it.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::sync::OnceLock;
 
 use amdgpu_program::{FileId, Origin};
 use memchr::memmem::Finder;
+use ropey::str_utils::{byte_to_line_idx, line_to_byte_idx};
 use ropey::{Rope, RopeBuilder};
 use similar::{Algorithm, DiffTag};
+
+const ENDINGS: [char; 2] = ['\r', '\n'];
+
+/// How many lines [`Lines`] looks up at a time.
+const PAGE: usize = 64;
 
 /// A line and a byte within it, both from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,20 +53,43 @@ pub fn whole_line(text: &Rope, number: u32) -> Cow<'_, str> {
 
 /// A line without its ending.
 pub fn line(text: &Rope, number: u32) -> Cow<'_, str> {
-    const ENDINGS: [char; 2] = ['\r', '\n'];
     match whole_line(text, number) {
         Cow::Borrowed(line) => line.trim_end_matches(ENDINGS).into(),
         Cow::Owned(line) => line.trim_end_matches(ENDINGS).to_owned().into(),
     }
 }
 
-/// The ending of this line, or for the last line that of the one before.
-pub(crate) fn line_ending(text: &Rope, number: u32) -> &'static str {
-    let ending = |number| {
-        let line = whole_line(text, number);
-        ["\r\n", "\n", "\r"].into_iter().find(|ending| line.ends_with(ending))
-    };
-    ending(number).or_else(|| ending(number.checked_sub(1)?)).unwrap_or("\n")
+/// Reads many lines of a text, far faster than the rope finds each.
+pub(crate) struct Lines<'a> {
+    text: &'a Rope,
+    pages: Vec<OnceLock<Vec<Cow<'a, str>>>>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a Rope) -> Self {
+        Self { text, pages: vec![OnceLock::new(); text.len_lines().div_ceil(PAGE)] }
+    }
+
+    /// A line with its ending. It is empty past the end of the text.
+    pub fn whole(&self, number: u32) -> &str {
+        let (page, line) = (number as usize / PAGE, number as usize % PAGE);
+        let read = || self.text.lines_at(page * PAGE).take(PAGE).map(Cow::from).collect();
+        let lines = self.pages.get(page).map(|page| page.get_or_init(read));
+        lines.and_then(|lines| lines.get(line)).map_or("", |line| line)
+    }
+
+    /// A line without its ending.
+    pub fn get(&self, number: u32) -> &str {
+        self.whole(number).trim_end_matches(ENDINGS)
+    }
+
+    /// The ending of this line, or for the last line that of the one before.
+    pub fn ending(&self, number: u32) -> &str {
+        let ending = |number| {
+            Some(&self.whole(number)[self.get(number).len()..]).filter(|ending| !ending.is_empty())
+        };
+        ending(number).or_else(|| ending(number.checked_sub(1)?)).unwrap_or("\n")
+    }
 }
 
 /// The lines that hold `needle`, in order.
@@ -84,18 +113,52 @@ pub fn lines_containing(text: &Rope, needle: &str) -> Vec<u32> {
 
 /// Applies edits that are in order and do not overlap.
 pub fn apply<'a>(text: &Rope, edits: impl IntoIterator<Item = &'a TextEdit>) -> Rope {
-    let offset = |point: Point| text.line_to_byte(point.line as usize) + point.byte as usize;
-    let copy = |builder: &mut RopeBuilder, bytes: Range<usize>| {
-        text.byte_slice(bytes).chunks().for_each(|chunk| builder.append(chunk));
-    };
-    let (mut builder, mut done) = (RopeBuilder::new(), 0);
+    let mut reader = Reader { chunks: text.chunks(), rest: "", at: Point::default() };
+    let mut builder = RopeBuilder::new();
     for edit in edits {
-        copy(&mut builder, done..offset(edit.start));
+        reader.advance(edit.start, |piece| builder.append(piece));
         builder.append(&edit.text);
-        done = offset(edit.end);
+        reader.advance(edit.end, |_| {});
     }
-    copy(&mut builder, done..text.len_bytes());
+    std::iter::once(reader.rest).chain(reader.chunks).for_each(|piece| builder.append(piece));
     builder.finish()
+}
+
+/// Goes through a text once. A rope never cuts a CRLF in two, so each chunk can be counted alone.
+struct Reader<'a> {
+    chunks: ropey::iter::Chunks<'a>,
+    /// What is left of the current chunk.
+    rest: &'a str,
+    at: Point,
+}
+
+impl Reader<'_> {
+    /// `passed` sees the text on the way.
+    fn advance(&mut self, to: Point, mut passed: impl FnMut(&str)) {
+        while self.at < to {
+            if self.rest.is_empty() {
+                let Some(chunk) = self.chunks.next() else { return };
+                self.rest = chunk;
+            }
+            let (length, rest) = (self.rest.len(), self.rest);
+            let end = if self.at.line < to.line {
+                let end = line_to_byte_idx(rest, (to.line - self.at.line) as usize);
+                let lines = if end < length {
+                    to.line - self.at.line
+                } else {
+                    byte_to_line_idx(rest, end) as u32
+                };
+                self.at = Point::new(self.at.line + lines, 0);
+                end
+            } else {
+                let end = length.min((to.byte - self.at.byte) as usize);
+                self.at.byte += end as u32;
+                end
+            };
+            passed(&rest[..end]);
+            self.rest = &rest[end..];
+        }
+    }
 }
 
 /// Edits of whole lines that turn `old` into `new`.
@@ -136,7 +199,29 @@ mod tests {
     fn lines_end_only_where_the_protocol_says() {
         let text = Rope::from("a\r\nb\rc\u{2028}\u{85}\u{c}d\ne");
         assert_eq!(text.len_lines(), 4);
-        assert_eq!([0, 1, 2, 3].map(|line| line_ending(&text, line)), ["\r\n", "\r", "\n", "\n"]);
+        let lines = Lines::new(&text);
+        assert_eq!([0, 1, 2, 3].map(|line| lines.ending(line)), ["\r\n", "\r", "\n", "\n"]);
+    }
+
+    #[test]
+    fn lines_and_edits_hold_across_chunks() {
+        for (ending, step) in itertools::iproduct!(["\n", "\r\n", "\r"], [1, 7, 500]) {
+            let old =
+                |number: u32| format!("é {number}{}{ending}", "x".repeat(number as usize % 9));
+            let text = Rope::from((0..2000).map(old).collect::<String>());
+            let lines = Lines::new(&text);
+            assert!((0..2000).all(|number| lines.whole(number) == old(number)));
+            assert_eq!([lines.whole(2000), lines.whole(9000)], ["", ""]);
+            let edit = |line| TextEdit {
+                file: FileId::ROOT,
+                start: Point::new(line, 2),
+                end: Point::new(line + 1, 0),
+                text: "!".into(),
+            };
+            let new = |number| if number % step == 0 { "é!".to_owned() } else { old(number) };
+            let edits: Vec<_> = (0..2000).step_by(step as usize).map(edit).collect();
+            assert_eq!(apply(&text, &edits), (0..2000).map(new).collect::<String>());
+        }
     }
 
     #[test]

@@ -188,7 +188,7 @@ impl Inspector {
         let mut trial =
             Changes { steps: HashMap::from_iter([(segment, steps)]), ..Changes::default() };
         let mut budget = 0..SEARCHED;
-        Base { function, solution, model: &solution.model, standing: &Changes::default() }
+        Base { function, solution, standing: &Changes::default(), parts: &Default::default() }
             .run(&mut trial, |_, _| budget.next().is_some());
 
         let is_known = |new: &Violation| {

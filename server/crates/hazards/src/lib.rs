@@ -29,7 +29,7 @@ use amdgpu_program::Rule;
 pub use checker::{Checker, is_reported_once};
 pub use expert::{can_enable_expert_mode, enable_expert_mode};
 pub use inspector::{InFlight, Inspector, Obligation, Protected, Requirement, counters_raised};
-pub use prover::Prover;
+pub use prover::{Groundwork, Prover};
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let declared = counters::rules::ALL

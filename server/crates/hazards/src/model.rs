@@ -43,8 +43,8 @@ impl Model {
     ) -> Self {
         let target = function.target;
         let is_active = |hazard: &&'static Hazard| {
-            (hazard.targets)(target)
-                && classes.intersects(hazard.timing.only_with)
+            classes.intersects(hazard.timing.only_with)
+                && (hazard.targets)(target)
                 && hazard.rules().any(|rule| selection.includes(rule))
         };
         Self {

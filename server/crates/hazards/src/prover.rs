@@ -1,14 +1,17 @@
 //! Shows that a rewrite leaves no new finding.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use amdgpu_isa::Register;
 use amdgpu_program::{Cancel, Edit, Function, Marks, Selection};
 use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use crate::checker::classes_in;
 use crate::demand::{Remedy, Violation};
 use crate::flow::{Memo, Solution};
+use crate::machine::KnownParts;
 use crate::model::{Model, Purpose};
 use crate::op::Site;
 use crate::standalone;
@@ -21,12 +24,15 @@ pub struct Prover<'a> {
     /// What the function lacks already, which a rewrite may keep but not make worse.
     known: HashSet<Lack>,
     standing: Changes,
-    /// The accepted edits that name each statement, in order.
-    edits: HashMap<usize, Vec<(usize, Edit)>>,
-    /// The statements that were ever moved into each segment.
-    arrivals: HashMap<u32, Vec<usize>>,
-    accepted: usize,
+    accepted: Vec<Edit>,
+    /// For each segment, the accepted edits that name one of its statements or move one into it, as indices.
+    concerns: HashMap<u32, SmallVec<[u32; 8]>>,
+    parts: Cell<KnownParts>,
 }
+
+/// What provers have worked out about a function, which spares the next one all that has not changed.
+#[derive(Default)]
+pub struct Groundwork(Memo);
 
 /// The consumer's place, the producer's, the register and what is missing.
 type Lack = (Site, Option<Site>, Option<Register>, Remedy);
@@ -52,9 +58,9 @@ fn place_of(site: Site) -> Site {
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(function: &'a Function, selection: &Selection) -> Self {
+    pub fn new(function: &'a Function, selection: &Selection, groundwork: &mut Groundwork) -> Self {
         let model = Model::new(function, classes_in(function), selection, Purpose::Prove);
-        let solution = Solution::new(function, model, &mut Memo::default(), &Cancel::default())
+        let solution = Solution::new(function, model, &mut groundwork.0, &Cancel::default())
             .expect("nothing cancels it");
         let known = solution.violations.iter().flat_map(lacks).collect();
         Self {
@@ -62,9 +68,9 @@ impl<'a> Prover<'a> {
             solution,
             known,
             standing: Changes::default(),
-            edits: HashMap::default(),
-            arrivals: HashMap::default(),
-            accepted: 0,
+            accepted: Vec::new(),
+            concerns: HashMap::default(),
+            parts: Cell::default(),
         }
     }
 
@@ -95,12 +101,10 @@ impl<'a> Prover<'a> {
         let Some(trial) = self.attempt(edits) else { return false };
         self.standing.extend(trial);
         for edit in edits {
-            let Some(at) = edit.subject() else { continue };
-            if let Some(segment) = self.destination(edit) {
-                self.arrivals.entry(segment).or_default().push(at);
+            for segment in self.segments_of(edit) {
+                self.concerns.entry(segment).or_default().push(self.accepted.len() as u32);
             }
-            self.edits.entry(at).or_default().push((self.accepted, edit.clone()));
-            self.accepted += 1;
+            self.accepted.push(edit.clone());
         }
         true
     }
@@ -109,65 +113,79 @@ impl<'a> Prover<'a> {
         Base {
             function: self.function,
             solution: &self.solution,
-            model: &self.solution.model,
             standing: &self.standing,
+            parts: &self.parts,
         }
     }
 
-    fn destination(&self, edit: &Edit) -> Option<u32> {
-        let Edit::Move { at, before } = *edit else { return None };
-        let block_end = self.function.flow.blocks()[self.function.flow.block_of(at)].statements.end;
-        Some(self.solution.segment_of(before.min(block_end - 1)))
+    /// The segment of an edit's statement, and the one to which it moves it.
+    fn segments_of(&self, edit: &Edit) -> impl Iterator<Item = u32> + use<> {
+        let destination = match *edit {
+            Edit::Move { at, before } => {
+                let flow = &self.function.flow;
+                Some(before.min(flow.blocks()[flow.block_of(at)].statements.end - 1))
+            }
+            _ => None,
+        };
+        let segments = [edit.subject(), destination];
+        segments.map(|at| at.map(|at| self.solution.segment_of(at))).into_iter().flatten()
     }
 
-    fn accepted_for(&self, at: usize) -> impl Iterator<Item = &(usize, Edit)> {
-        self.edits.get(&at).into_iter().flatten()
+    fn accepted_in(&self, segment: u32) -> impl Iterator<Item = (u32, &Edit)> {
+        let indices = self.concerns.get(&segment).into_iter().flatten();
+        indices.map(|&index| (index, &self.accepted[index as usize]))
+    }
+
+    /// The accepted edits that name the same statement as this one.
+    fn history(&self, edit: &Edit) -> impl Iterator<Item = (u32, &Edit)> {
+        let home = self.segments_of(edit).take(1).flat_map(|segment| self.accepted_in(segment));
+        home.filter(|(_, other)| other.subject() == edit.subject())
     }
 
     /// The new content of every segment that the edits touch.
     fn lay_out(&self, edits: &[Edit]) -> Changes {
-        let mut touched = HashSet::default();
-        for (edit, at) in edits.iter().filter_map(|edit| Some((edit, edit.subject()?))) {
-            let moves = self.accepted_for(at).map(|(_, edit)| edit).chain([edit]);
-            touched.extend(
-                moves
-                    .filter_map(|edit| self.destination(edit))
-                    .chain([self.solution.segment_of(at)]),
-            );
+        let is_move = |edit: &&Edit| matches!(edit, Edit::Move { .. });
+        let mut touched = Vec::new();
+        for edit in edits {
+            let start = touched.len();
+            touched.extend(self.segments_of(edit));
+            if touched.get(start).is_some_and(|home| self.concerns.contains_key(home)) {
+                let moves = self.history(edit).map(|(_, edit)| edit).filter(is_move);
+                touched.extend(moves.flat_map(|edit| self.segments_of(edit)));
+            }
         }
+        touched.sort_unstable();
+        touched.dedup();
+        let mut earlier = Vec::new();
+        for (index, edit) in touched.iter().flat_map(|&segment| self.accepted_in(segment)) {
+            earlier.push(index);
+            if is_move(&edit) {
+                earlier.extend(self.history(edit).map(|(index, _)| index));
+            }
+        }
+        earlier.sort_unstable();
+        earlier.dedup();
+        let earlier = earlier.into_iter().map(|index| &self.accepted[index as usize]);
+        let all: Vec<_> = earlier.chain(edits).cloned().collect();
+        let range = |segment: u32| self.solution.segments()[segment as usize].statements.clone();
+        let places = touched.iter().flat_map(|&segment| range(segment));
+        let mut layout = self.function.layout(places, &all).into_iter().peekable();
+
         let mut changes = Changes::default();
-        for segment in touched {
-            let range = self.solution.segments()[segment as usize].statements.clone();
-            let visitors = self
-                .arrivals
-                .get(&segment)
-                .into_iter()
-                .flatten()
-                .copied()
-                .chain(edits.iter().filter_map(Edit::subject));
-            let mut earlier: Vec<_> =
-                range.clone().chain(visitors).flat_map(|at| self.accepted_for(at)).collect();
-            earlier.sort_by_key(|(order, _)| *order);
-            earlier.dedup_by_key(|(order, _)| *order);
-            let all: Vec<_> =
-                earlier.into_iter().map(|(_, edit)| edit).chain(edits).cloned().collect();
-            let steps = self.function.layout(range, &all).into_iter().map(|placed| {
-                let model = &self.function.statements[placed.source.unwrap_or(placed.place)];
+        for &segment in &touched {
+            let mut steps = Vec::with_capacity(range(segment).len());
+            while let Some(placed) = layout.next_if(|next| range(segment).contains(&next.place)) {
+                let at = placed.source.unwrap_or(placed.place);
+                let model = &self.function.statements[at];
                 let marks = if placed.source.is_some() { model.marks } else { Marks::empty() };
-                match placed.source.filter(|_| Arc::ptr_eq(&placed.instruction, &model.instruction))
+                let mut site = at as Site;
+                if placed.source.is_none() || !Arc::ptr_eq(&placed.instruction, &model.instruction)
                 {
-                    Some(source) => Step { site: source as Site, marks },
-                    None => {
-                        let site = added_site(
-                            placed.source.unwrap_or(placed.place),
-                            placed.instruction.fingerprint(),
-                        );
-                        changes.added.insert(site, placed.instruction.into_owned());
-                        Step { site, marks }
-                    }
+                    site = added_site(at, placed.instruction.fingerprint());
+                    changes.added.insert(site, placed.instruction.into_owned());
                 }
-            });
-            let steps = steps.collect();
+                steps.push(Step { site, marks });
+            }
             changes.steps.insert(segment, steps);
         }
         changes

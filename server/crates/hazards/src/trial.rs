@@ -1,5 +1,7 @@
 //! Finds what a change to a few segments does, without solving the rest of the function again.
 
+use std::borrow::Cow;
+use std::cell::Cell;
 use std::sync::Arc;
 
 use amdgpu_program::{Cancel, Function, Instruction, Marks};
@@ -7,8 +9,7 @@ use foldhash::HashMap;
 
 use crate::demand::Violation;
 use crate::flow::Solution;
-use crate::machine::{Code, Machine, State};
-use crate::model::Model;
+use crate::machine::{Code, Machine, KnownParts, State};
 use crate::op::Site;
 
 /// One statement of a changed segment.
@@ -19,10 +20,10 @@ pub struct Step {
     pub marks: Marks,
 }
 
-#[derive(Clone)]
 pub struct Resolved {
-    pub entry: State,
-    pub exit: State,
+    /// Empty where the predecessors alone decide it.
+    entry: State,
+    exit: State,
     pub violations: Vec<Violation>,
 }
 
@@ -46,8 +47,9 @@ impl Changes {
 pub struct Base<'a> {
     pub function: &'a Function,
     pub solution: &'a Solution,
-    pub model: &'a Model,
     pub standing: &'a Changes,
+    /// Handed from one trial to the next.
+    pub parts: &'a Cell<KnownParts>,
 }
 
 struct Layers<'a>(&'a Function, [&'a HashMap<Site, Arc<Instruction>>; 2]);
@@ -75,50 +77,50 @@ impl Base<'_> {
     ) -> bool {
         let Changes { steps, added, resolved } = trial;
         let code = Layers(self.function, [added, &self.standing.added]);
-        let mut machine = Machine::new(self.model, &code);
-        let (graph, stop) = (&self.solution.graph, Cancel::default());
+        let Solution { graph, model, .. } = self.solution;
+        let (mut machine, stop) = (Machine::new(model, &code), Cancel::default());
+        machine.parts = self.parts.take();
         let outcome = graph.propagate(steps.keys().copied(), &stop, |node| {
             let state = |node: u32, at_exit: bool| match resolved
                 .get(&node)
-                .or(self.standing.resolved.get(&node))
+                .or_else(|| self.standing.resolved.get(&node))
             {
-                Some(known) if at_exit => known.exit.clone(),
-                Some(known) => known.entry.clone(),
+                Some(known) if at_exit => Cow::Borrowed(&known.exit),
+                Some(known) => Cow::Borrowed(&known.entry),
                 None => {
                     let mut state =
                         if at_exit { self.solution.exit(node) } else { self.solution.entry(node) };
-                    state.normalize(self.model);
-                    state
+                    state.normalize(model);
+                    Cow::Owned(state)
                 }
             };
             let from = &graph.predecessors[node as usize];
-            let kept = (graph.is_loop_head(node) || node == 0 || from.is_empty())
-                .then(|| state(node, false));
-            let incoming = kept.into_iter().chain(from.iter().map(|&from| state(from, true)));
-            let entry = incoming.reduce(|mut all, state| {
-                all.join(&state, self.model);
-                all
-            });
-            let (entry, segment) =
-                (entry.unwrap_or_default(), &self.solution.segments()[node as usize]);
-            machine.start(entry.clone(), segment.starts_block);
-            match steps.get(&node).or(self.standing.steps.get(&node)) {
+            let keeps_entry = graph.is_loop_head(node) || node == 0 || from.is_empty();
+            let kept = keeps_entry.then(|| state(node, false));
+            let mut incoming = kept.into_iter().chain(from.iter().map(|&from| state(from, true)));
+            let mut entry = incoming.next().unwrap_or_default().into_owned();
+            incoming.for_each(|state| entry.join(&state, model));
+            let kept_entry = if keeps_entry { entry.clone() } else { State::default() };
+            let segment = &self.solution.segments()[node as usize];
+            machine.start(entry, segment.starts_block);
+            match steps.get(&node).or_else(|| self.standing.steps.get(&node)) {
                 Some(steps) => steps.iter().for_each(|step| machine.step(step.site, step.marks)),
                 None => segment
                     .statements
                     .clone()
                     .for_each(|at| machine.step(at as Site, self.function.statements[at].marks)),
             }
-            machine.state.normalize(self.model);
+            machine.state.normalize(model);
             let (exit, violations) =
                 (std::mem::take(&mut machine.state), std::mem::take(&mut machine.violations));
             if !proceed(node, &violations) {
                 stop.cancel();
             }
-            let has_changed = exit != state(node, true);
-            resolved.insert(node, Resolved { entry, exit, violations });
+            let has_changed = exit != *state(node, true);
+            resolved.insert(node, Resolved { entry: kept_entry, exit, violations });
             has_changed
         });
+        self.parts.set(machine.parts);
         outcome.and(stop.check()).is_ok()
     }
 }

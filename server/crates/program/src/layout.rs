@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::{ControlFlow, Edit, Function, Instruction, Marks, Statement};
 
@@ -34,10 +34,15 @@ struct Fate {
 }
 
 impl Function {
-    /// What the places in `range` yield, in order. Moves must not cross the ends of the range.
-    pub fn layout<'a>(&'a self, range: Range<usize>, edits: &'a [Edit]) -> Vec<Placed<'a>> {
+    /// What some places yield. They must ascend.
+    pub fn layout<'a>(
+        &'a self,
+        places: impl IntoIterator<Item = usize>,
+        edits: &'a [Edit],
+    ) -> Vec<Placed<'a>> {
         let fates = self.fates(edits);
-        let own = |at: usize| match fates.get(&at).and_then(|fate| fate.instruction.clone()) {
+        let own = |at: usize, fate: Option<&Fate>| match fate.and_then(|it| it.instruction.clone())
+        {
             Some(changed) => Cow::Owned(changed),
             None => Cow::Borrowed(&self.statements[at].instruction),
         };
@@ -56,19 +61,19 @@ impl Function {
                 {
                     let to_end =
                         self.flow.blocks()[self.flow.block_of(at)].statements.end == before;
-                    (before - usize::from(to_end), to_end, Some(at), own(at))
+                    (before - usize::from(to_end), to_end, Some(at), own(at, fates.get(&at)))
                 }
                 _ => continue,
             };
-            if range.contains(&place) {
-                arrivals.push((after, Placed { instruction, source, place, put_by: Some(index) }));
-            }
+            arrivals.push((after, Placed { instruction, source, place, put_by: Some(index) }));
         }
         arrivals.sort_by_key(|(after, placed)| (placed.place, *after));
 
-        let mut layout = Vec::with_capacity(range.len() + arrivals.len());
+        let places = places.into_iter();
+        let mut layout = Vec::with_capacity(places.size_hint().0 + arrivals.len());
         let mut arrivals = arrivals.into_iter().peekable();
-        for place in range {
+        for place in places {
+            while arrivals.next_if(|(_, placed)| placed.place < place).is_some() {}
             let mut arrive = |after: bool, layout: &mut Vec<_>| {
                 while let Some((_, placed)) =
                     arrivals.next_if(|(side, placed)| (placed.place, *side) == (place, after))
@@ -77,8 +82,9 @@ impl Function {
                 }
             };
             arrive(false, &mut layout);
-            if fates.get(&place).is_none_or(|fate| !fate.deleted && fate.moved_by.is_none()) {
-                let instruction = own(place);
+            let fate = fates.get(&place);
+            if fate.is_none_or(|fate| !fate.deleted && fate.moved_by.is_none()) {
+                let instruction = own(place, fate);
                 layout.push(Placed { instruction, source: Some(place), place, put_by: None });
             }
             arrive(true, &mut layout);
@@ -87,7 +93,7 @@ impl Function {
     }
 
     fn fates(&self, edits: &[Edit]) -> HashMap<usize, Fate> {
-        let mut fates = HashMap::<usize, Fate>::default();
+        let mut fates = HashMap::<usize, Fate>::with_capacity(edits.len());
         for (index, edit) in edits.iter().enumerate() {
             match *edit {
                 Edit::Replace { at, ref instruction } => {

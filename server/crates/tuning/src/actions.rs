@@ -6,8 +6,8 @@ use std::ops::Range;
 use amdgpu_program::pair::{self, Half};
 use amdgpu_program::{Cancel, Edit, Fix, Function};
 
-use crate::cache::Barren;
 use crate::editable::Editable;
+use crate::rounds::Barren;
 use crate::vopd::{self, fuse};
 use crate::{delay, is_allocated};
 
@@ -40,7 +40,7 @@ pub fn fuse_all(function: &Function, statements: Range<usize>, cancel: &Cancel) 
         function,
         statements,
         &Editable::new(function),
-        &Barren::default(),
+        &mut Barren::default(),
         &mut prover,
         cancel,
     )

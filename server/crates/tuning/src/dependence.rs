@@ -25,8 +25,6 @@ enum Resource {
     Memory(u8),
     /// Written by all that keeps its order: stores, side effects and, once counters matter, loads.
     Sequence,
-    /// Read by every statement, and written by those that nothing may cross.
-    Everything,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -86,17 +84,21 @@ impl Graph {
         let mut predecessors =
             Edges { starts: vec![0], nodes: Vec::with_capacity(4 * range.len()) };
         predecessors.starts.reserve(range.len());
+        let mut last_successors = Vec::with_capacity(range.len());
         for (node, statement) in function.statements[range].iter().enumerate() {
             builder.add(node as u32, &statement.instruction, statement.marks);
-            builder.found.sort_unstable();
-            builder.found.dedup();
-            predecessors.nodes.extend(builder.found.drain(..).filter(|&from| from != node as u32));
+            last_successors.push(node);
+            for from in builder.found.drain(..) {
+                if std::mem::replace(&mut last_successors[from as usize], node) != node {
+                    predecessors.nodes.push(from);
+                }
+            }
             predecessors.starts.push(predecessors.nodes.len() as u32);
         }
         Self { successors: OnceLock::new(), predecessors }
     }
 
-    /// The nodes that must come before this one, ascending. Those implied by others may be left out.
+    /// The nodes that must come before this one. Those implied by others may be left out.
     pub fn predecessors(&self, node: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
         self.predecessors.of(node)
     }
@@ -149,10 +151,12 @@ struct Builder<'a> {
     loaded: &'a Loaded,
     uses: Vec<Uses>,
     /// For each resource but lanes, its index in `uses`. Zero stands for none yet.
-    physical: [u32; Register::SLOTS + 6],
+    physical: [u32; Register::SLOTS + 5],
     lanes: HashMap<(u32, u8), u32>,
     /// Each read's node, and the read of the same value before it.
     reads: Vec<(u32, Option<u32>)>,
+    /// The last statement that nothing may cross.
+    last_fixed: Option<u32>,
     /// The last wait for results of memory instructions.
     result_wait: Option<u32>,
     /// The last wait for memory instructions and exports to let go of their sources.
@@ -163,13 +167,16 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(function: &'a Function, loaded: &'a Loaded) -> Self {
+        let mut uses = Vec::with_capacity(128);
+        uses.push(Uses::default());
         Self {
             function,
             loaded,
-            uses: vec![Uses::default()],
+            uses,
             physical: [0; _],
             lanes: HashMap::default(),
             reads: Vec::with_capacity(512),
+            last_fixed: None,
             result_wait: None,
             source_wait: None,
             found: Vec::new(),
@@ -183,7 +190,10 @@ impl<'a> Builder<'a> {
         // Spills and copies go after the EXEC writes that open a block, so those must stay first.
         let is_boundary = !self.function.virtual_registers.is_empty()
             && instruction.writes().any(|register| register.overlaps(Register::EXEC));
-        self.touch(node, Resource::Everything, fixed || is_boundary);
+        match fixed || is_boundary {
+            true => self.found.extend(self.last_fixed.replace(node).unwrap_or(0)..node),
+            false => self.found.extend(self.last_fixed),
+        }
         self.add_registers(node, instruction);
         match ordering {
             Ordering::Free | Ordering::Fixed => {}
@@ -241,16 +251,23 @@ impl<'a> Builder<'a> {
     /// A value that a load may still be writing is usable only after the wait that preceded its first use.
     fn touch_slot(&mut self, node: u32, slot: usize, writes: bool, is_late: bool) {
         let result_wait = self.result_wait;
-        let can_be_loaded = self.loaded.0[slot]
-            && !Register::EXEC.slots().contains(&slot)
-            && !Register::MODE.slots().contains(&slot);
+        let loaded = self.loaded;
+        let can_be_loaded = || {
+            loaded.0[slot]
+                && !Register::EXEC.slots().contains(&slot)
+                && !Register::MODE.slots().contains(&slot)
+        };
         let uses = self.touch(node, Resource::Slot(slot as u16), writes);
-        let arrival = *uses.arrival.get_or_insert(result_wait.filter(|_| can_be_loaded));
+        let arrival = *uses.arrival.get_or_insert_with(|| result_wait.filter(|_| can_be_loaded()));
         if writes && is_late {
             uses.arrival = None;
         }
-        self.found.extend(arrival);
-        self.found.extend(self.source_wait.filter(|_| writes));
+        if let Some(wait) = arrival {
+            self.found.push(wait);
+        }
+        if writes && let Some(wait) = self.source_wait {
+            self.found.push(wait);
+        }
     }
 
     fn add_memory(&mut self, node: u32, instruction: &Instruction) {
@@ -277,12 +294,12 @@ impl<'a> Builder<'a> {
         }
     }
 
+    #[inline]
     fn touch(&mut self, node: u32, resource: Resource, writes: bool) -> &mut Uses {
         let index = match resource {
             Resource::Slot(slot) => &mut self.physical[usize::from(slot)],
             Resource::Sequence => &mut self.physical[Register::SLOTS],
-            Resource::Everything => &mut self.physical[Register::SLOTS + 1],
-            Resource::Memory(bit) => &mut self.physical[Register::SLOTS + 2 + bit.ilog2() as usize],
+            Resource::Memory(bit) => &mut self.physical[Register::SLOTS + 1 + bit.ilog2() as usize],
             Resource::Lane(register, lane) => self.lanes.entry((register, lane)).or_default(),
         };
         if *index == 0 {

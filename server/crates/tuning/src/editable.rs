@@ -1,7 +1,7 @@
 //! Which statements a rewrite may touch.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use amdgpu_isa::Kind;
 use amdgpu_program::{FileId, Function, Marks, Operand, Value};
@@ -24,7 +24,7 @@ enum Freedom {
 pub struct Editable<'a> {
     function: &'a Function,
     freedom: Vec<Freedom>,
-    loaded: OnceCell<Loaded>,
+    loaded: OnceLock<Loaded>,
 }
 
 impl<'a> Editable<'a> {
@@ -49,7 +49,7 @@ impl<'a> Editable<'a> {
             });
             sealed_until = sealed_until.max(at + 1 + members);
         }
-        Self { function, freedom, loaded: OnceCell::new() }
+        Self { function, freedom, loaded: OnceLock::new() }
     }
 
     /// The dependences within part of a stretch.

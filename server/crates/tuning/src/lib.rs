@@ -11,12 +11,14 @@ mod effects;
 mod excerpt;
 mod motion;
 mod pressure;
+mod rounds;
 mod vopd;
 mod waits;
 
 use std::cell::LazyCell;
+use std::ops::DerefMut;
 
-use amdgpu_hazards::Prover;
+use amdgpu_hazards::{Groundwork, Prover};
 use amdgpu_program::{Cancel, Cancelled, Edit, Finding, Fix, Function, Rule, Selection};
 
 pub use cache::Tuner;
@@ -29,6 +31,9 @@ use waits::{costly, redundant};
 /// How much code on each side a question at the cursor takes into account.
 const SURROUNDINGS: usize = 1000;
 
+/// A function of this many statements is worth sharing among threads.
+const LARGE: usize = 4000;
+
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let hints =
         [&redundant::WAIT, &redundant::NOP, &costly::COSTLY, &delay::STALE, &pressure::PRESSURE];
@@ -38,7 +43,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 fn hints(
     function: &Function,
     selection: &Selection,
-    barren: &cache::Barren,
+    rounds::Notes { groundwork, barren }: &mut rounds::Notes,
     cancel: &Cancel,
 ) -> Result<Vec<Finding>, Cancelled> {
     let mut findings = Vec::new();
@@ -49,7 +54,7 @@ fn hints(
         return Ok(findings);
     }
     let editable = LazyCell::new(|| Editable::new(function));
-    let mut prover = LazyCell::new(|| prover(function));
+    let mut prover = LazyCell::new(|| prover_on(function, groundwork));
     let all = 0..function.statements.len();
     let mut is_taken = vec![false; all.end];
     if selection.includes(&redundant::WAIT) || selection.includes(&redundant::NOP) {
@@ -87,7 +92,16 @@ fn is_allocated(function: &Function) -> bool {
     function.virtual_registers.is_empty()
 }
 
-/// A rewrite answers to every rule, whichever the user has selected.
 fn prover(function: &Function) -> Prover<'_> {
-    Prover::new(function, &Selection { strict: true, ..Selection::default() })
+    prover_on(function, &mut Groundwork::default())
 }
+
+/// A rewrite answers to every rule, whichever the user has selected.
+fn prover_on<'a>(function: &'a Function, groundwork: &mut Groundwork) -> Prover<'a> {
+    Prover::new(function, &Selection { strict: true, ..Selection::default() }, groundwork)
+}
+
+/// A prover that is made only once it is asked something.
+trait LazyProver<'a>: DerefMut<Target = Prover<'a>> + Send {}
+
+impl<'a, Lazy: DerefMut<Target = Prover<'a>> + Send> LazyProver<'a> for Lazy {}

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use amdgpu_lower::Files;
 use amdgpu_program::{Cancel, Cancelled, Edit, FileId, Fix, Safety};
 use foldhash::HashSet;
+use rayon::prelude::*;
 use ropey::Rope;
 
-use super::{Plan, Speller, inserted};
+use super::{MANY_EDITS, Plan, Speller, inserted};
 use crate::{Diagnostic, Hints, Input, Session, Snapshot, TextEdit, registry, text};
 
 /// Fixes settle in two or three rounds. This stops any that would undo each other for ever.
@@ -33,30 +34,31 @@ impl Session {
         cancel: &Cancel,
     ) -> Result<Fixed, Cancelled> {
         self.hints = Hints::for_fixing();
-        let snapshot = self.check(input, cancel)?;
-        let mut fixed = Fixed { snapshot, includes: BTreeMap::new(), count: 0 };
-        let mut root = input.text.clone();
+        let mut snapshot = self.check(input, cancel)?;
+        let (mut root, mut includes, mut total) = (input.text.clone(), BTreeMap::new(), 0);
         for _ in 0..ROUNDS {
-            let snapshot = &fixed.snapshot;
             let files = snapshot.files().filter(|(id, file)| editable(*id, file.path.as_deref()));
-            let speller = Speller::new(snapshot, files.map(|(id, _)| id).collect());
+            let speller = Speller::new(&snapshot, files.map(|(id, _)| id).collect());
             let Some((count, edits)) = speller.next_round() else { break };
             for edits in edits.chunk_by(|a, b| a.file == b.file) {
                 let file = snapshot.file(edits[0].file);
                 let text = text::apply(&file.text, edits);
                 match &file.path {
                     Some(path) if edits[0].file != FileId::ROOT => {
-                        fixed.includes.insert(path.clone(), text);
+                        includes.insert(path.clone(), text);
                     }
                     _ => root = text,
                 }
             }
-            let files = Edited { texts: &fixed.includes, others: input.files };
-            fixed.snapshot = self.check(Input { text: &root, files: &files, ..input }, cancel)?;
-            fixed.count += count;
+            // The next check then reuses their memory.
+            drop((edits, speller));
+            drop(snapshot);
+            let files = Edited { texts: &includes, others: input.files };
+            snapshot = self.check(Input { text: &root, files: &files, ..input }, cancel)?;
+            total += count;
         }
         self.hints = Hints::default();
-        Ok(fixed)
+        Ok(Fixed { snapshot, includes, count: total })
     }
 }
 
@@ -83,24 +85,28 @@ impl Speller<'_> {
             if plans.len() < hints.len() || !self.snapshot.comments.silencers.is_empty() {
                 plans = self.proved_again(plans);
             }
-            let edits = self.spell(plans.iter().cloned()).filter(|edits| !edits.is_empty())?;
-            Some((plans.len(), edits))
+            Some((plans.len(), self.spell(plans).filter(|edits| !edits.is_empty())?))
         })
     }
 
     /// The best safe fix of each diagnostic, but for those that change a line that an earlier one does.
     fn compatible(&self, diagnostics: &[&Diagnostic]) -> Vec<Plan> {
+        let best = |diagnostic: &&Diagnostic| {
+            let (_, plan) = self.plans(diagnostic).find(|(fix, _)| fix.safety == Safety::Safe)?;
+            Some(plan)
+        };
+        let mut plans: Vec<_> = match diagnostics.len() {
+            ..MANY_EDITS => diagnostics.iter().filter_map(best).collect(),
+            _ => diagnostics.par_iter().filter_map(best).collect(),
+        };
         let mut claimed = HashSet::default();
-        let mut plans = Vec::new();
-        for diagnostic in diagnostics {
-            let mut safe = self.plans(diagnostic).filter(|(fix, _)| fix.safety == Safety::Safe);
-            let Some((_, plan)) = safe.next() else { continue };
-            let claims = self.claims(&plan);
-            if claims.iter().all(|line| !claimed.contains(line)) {
-                claimed.extend(claims);
-                plans.push(plan);
+        plans.retain(|plan| {
+            let is_free = self.claims(plan).all(|line| !claimed.contains(&line));
+            if is_free {
+                claimed.extend(self.claims(plan));
             }
-        }
+            is_free
+        });
         plans
     }
 
@@ -128,7 +134,7 @@ impl Speller<'_> {
     }
 
     /// Insertions share a place, except in a macro, where one may serve several findings.
-    fn claims(&self, plan: &Plan) -> Vec<(FileId, u32)> {
+    fn claims(&self, plan: &Plan) -> impl Iterator<Item = (FileId, u32)> {
         let claim = |edit: &Edit| {
             if let Edit::Text { at, .. } = edit {
                 return Some(*at);
@@ -138,6 +144,6 @@ impl Speller<'_> {
                 .then_some(origin)
         };
         let calls = plan.at_calls.iter().map(|at_call| at_call.call);
-        plan.edits.iter().filter_map(claim).chain(calls).map(|at| (at.file, at.line)).collect()
+        plan.edits.iter().filter_map(claim).chain(calls).map(|at| (at.file, at.line))
     }
 }

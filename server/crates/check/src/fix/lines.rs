@@ -1,30 +1,64 @@
 //! Lays a plan out as lines, with the file's indentation and line endings, and keeps labels and comments.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use amdgpu_program::{Edit, Function, Language, Marks, Origin, Placed, Span};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
+use rayon::prelude::*;
 
-use super::{Plan, Slot, Speller, slots};
-use crate::{Point, TextEdit, comments, text};
+use super::{MANY_EDITS, Plan, Slot, Speller, places, slots};
+use crate::{Point, TextEdit, comments};
 
-/// The statements that others absorb, by the statement that absorbs them.
-type Absorbed = HashMap<usize, Vec<usize>>;
+/// The statements whose comments go elsewhere.
+#[derive(Default)]
+struct Traffic {
+    leaving: HashSet<usize>,
+    /// Each statement that absorbs, with one that it absorbs. In order of the first.
+    absorbed: Vec<(usize, usize)>,
+}
+
+impl Traffic {
+    fn of(edits: &[Edit]) -> Self {
+        let mut traffic = Self::default();
+        for edit in edits {
+            if let Edit::Absorb { at, into } = *edit {
+                traffic.absorbed.push((into, at));
+            }
+            if let Edit::Absorb { at, .. } | Edit::Move { at, .. } = *edit {
+                traffic.leaving.insert(at);
+            }
+        }
+        traffic.absorbed.sort_by_key(|&(into, _)| into);
+        traffic
+    }
+
+    fn absorbed_by(&self, at: usize) -> impl Iterator<Item = usize> + Clone {
+        let rest = &self.absorbed[self.absorbed.partition_point(|&(into, _)| into < at)..];
+        rest.iter().take_while(move |&&(into, _)| into == at).map(|&(_, absorbed)| absorbed)
+    }
+}
 
 /// The line of a statement, cut around it.
-#[derive(Clone)]
-struct Line {
+#[derive(Clone, Copy)]
+struct Line<'a> {
     at: Origin,
     /// Indentation and labels.
-    head: String,
+    head: &'a str,
     /// Comments, and the brace that opens a bundle.
-    tail: String,
-    indentation: String,
-    ending: &'static str,
+    tail: &'a str,
+    ending: &'a str,
     is_last: bool,
 }
 
-impl Line {
+impl<'a> Line<'a> {
+    fn indentation(&self) -> Cow<'a, str> {
+        if self.head.bytes().all(|byte| matches!(byte, b' ' | b'\t')) {
+            return self.head.into();
+        }
+        self.head.chars().map(|c| if c == '\t' { c } else { ' ' }).collect()
+    }
+
     fn point(&self, byte: usize) -> Point {
         Point::new(self.at.line, byte as u32)
     }
@@ -38,10 +72,12 @@ impl Line {
     }
 
     /// The tail without a block comment that goes on to later lines, which must stay where it is.
-    fn comment(&self) -> &str {
-        match self.tail.rfind("/*").filter(|&start| !self.tail[start..].contains("*/")) {
-            Some(_) => "",
-            None => &self.tail,
+    fn comment(&self) -> &'a str {
+        let is_open = |start: usize| !self.tail[start..].contains("*/");
+        if self.tail.contains('*') && self.tail.rfind("/*").is_some_and(is_open) {
+            ""
+        } else {
+            self.tail
         }
     }
 
@@ -55,13 +91,13 @@ impl Line {
             let end = self.point(self.at.span.end as usize + self.comment().len());
             return self.insert(end, format!("{ending}{indentation}{text}"));
         }
-        self.insert(Point::new(self.at.line + 1, 0), format!("{indentation}{text}{ending}"))
+        self.insert(Point::new(self.at.line + 1, 0), [indentation, text, ending].concat())
     }
 
     /// Removes the statement, and the whole line if nothing else stays on it.
     fn removal(&self, with_comment: bool) -> TextEdit {
         let mut edit = TextEdit::replace(self.at, String::new());
-        let stays = if with_comment { &self.tail[self.comment().len()..] } else { &self.tail };
+        let stays = if with_comment { &self.tail[self.comment().len()..] } else { self.tail };
         edit.end.byte = self.end().byte - stays.trim_start().len() as u32;
         if !self.has_head() && stays.trim().is_empty() {
             edit.start.byte = 0;
@@ -82,18 +118,18 @@ impl Speller<'_> {
             }
         }
         let Some(function) = self.function(plan) else { return edits };
-        let (mut absorbed, mut leaving) = (Absorbed::default(), HashSet::default());
-        for edit in &plan.edits {
-            if let Edit::Absorb { at, into } = *edit {
-                absorbed.entry(into).or_default().push(at);
+        let (places, traffic) = (places(function, &plan.edits), Traffic::of(&plan.edits));
+        let layout = function.layout(places.iter().copied(), &plan.edits);
+        let lay_out = |places: &[usize]| {
+            let mut edits = Vec::with_capacity(places.len());
+            for slot in slots(places, &layout) {
+                self.lay_out_slot(function, &slot, &traffic, &mut edits);
             }
-            if let Edit::Absorb { at, .. } | Edit::Move { at, .. } = *edit {
-                leaving.insert(at);
-            }
-        }
-        for slot in slots(function, &plan.edits) {
-            let comment_leaves = leaving.contains(&slot.place);
-            self.lay_out_slot(function, &slot, &absorbed, comment_leaves, &mut edits);
+            edits
+        };
+        match places.len() {
+            ..MANY_EDITS => edits.extend(lay_out(&places)),
+            _ => edits.par_extend(places.par_chunks(MANY_EDITS / 2).flat_map_iter(lay_out)),
         }
         for call in &plan.at_calls {
             let text = self.print_new(function, call.first, &call.instruction);
@@ -106,21 +142,21 @@ impl Speller<'_> {
         &self,
         function: &Function,
         slot: &Slot,
-        absorbed: &Absorbed,
-        comment_leaves: bool,
+        traffic: &Traffic,
         edits: &mut Vec<TextEdit>,
     ) {
         let (at, line) = (slot.place, self.line(function.statements[slot.place].origin));
+        let comment_leaves = traffic.leaving.contains(&at);
         let spell = |piece: &Placed| match piece.source {
             None => self.print_new(function, at, &piece.instruction),
             Some(from) => {
-                let (text, comments) = self.final_text(function, from, piece, absorbed);
-                text + self.line(function.statements[from].origin).comment() + &comments
+                let (text, comments) = self.final_text(function, from, piece, traffic);
+                [&text, self.line(function.statements[from].origin).comment(), &comments].concat()
             }
         };
         // The comment lines that arrive with a statement: its own if it has moved, and those of what it absorbs.
         let headings = |from: usize, has_moved: bool, line: &Line| -> Vec<_> {
-            let absorbs = absorbed.get(&from).into_iter().flatten().copied();
+            let absorbs = traffic.absorbed_by(from);
             let origins = has_moved
                 .then_some(from)
                 .into_iter()
@@ -128,20 +164,20 @@ impl Speller<'_> {
                 .map(|at| function.statements[at].origin);
             let lines = origins
                 .flat_map(|at| self.heading(function, at).map(move |line| Origin { line, ..at }));
-            lines.map(|at| self.before(line, self.snapshot.line(at).trim())).collect()
+            lines.map(|at| self.before(line, self.line_of(at).trim())).collect()
         };
         let has_traffic = comment_leaves || slot.before.iter().any(|piece| piece.source.is_some());
         let heading =
             if has_traffic { self.heading(function, line.at) } else { line.at.line..line.at.line };
-        let top = Line { at: Origin { line: heading.start, ..line.at }, ..line.clone() };
-        for piece in &slot.before {
+        let top = Line { at: Origin { line: heading.start, ..line.at }, ..line };
+        for piece in slot.before {
             edits.extend(piece.source.into_iter().flat_map(|from| headings(from, true, &top)));
             edits.push(self.before(&top, &spell(piece)));
         }
-        if let Some(own) = &slot.own {
+        if let Some(own) = slot.own {
             edits.extend(headings(at, false, &line));
-            let (text, comments) = self.final_text(function, at, own, absorbed);
-            edits.extend(narrowed(line.at, &self.written(line.at), &text));
+            let (text, comments) = self.final_text(function, at, own, traffic);
+            edits.extend(narrowed(line.at, self.written(line.at), &text));
             edits.extend((!comments.is_empty()).then(|| line.insert(line.end(), comments)));
         } else {
             edits.push(line.removal(comment_leaves));
@@ -150,17 +186,18 @@ impl Speller<'_> {
                 edits.push(TextEdit { file: line.at.file, start, end, text: String::new() });
             }
         }
-        // After a bundle's header, a new line is inside the braces.
-        let next =
-            function.statements.get(at + 1).filter(|next| next.marks.contains(Marks::BUNDLED));
-        let indentation =
-            next.map_or(line.indentation.clone(), |next| self.line(next.origin).indentation);
-        edits.extend(slot.after.iter().map(|piece| line.after(&spell(piece), &indentation)));
+        for piece in slot.after {
+            // After a bundle's header, a new line is inside the braces.
+            let next =
+                function.statements.get(at + 1).filter(|next| next.marks.contains(Marks::BUNDLED));
+            let model = next.map_or(line, |next| self.line(next.origin));
+            edits.push(line.after(&spell(piece), &model.indentation()));
+        }
     }
 
     /// The comment lines directly above a statement of assembly. After a blank line or a label, they head a section.
     fn heading(&self, function: &Function, at: Origin) -> Range<u32> {
-        let text = |line| self.snapshot.line(Origin { line, ..at });
+        let text = |line| self.line_of(Origin { line, ..at });
         let is_remark = |&line: &u32| {
             let text = text(line);
             let remark =
@@ -168,12 +205,13 @@ impl Speller<'_> {
             // LLVM marks blocks with `; %bb.1:`.
             remark.is_some_and(|remark| !remark.starts_with('%'))
         };
-        let start = (0..at.line).rev().take_while(is_remark).last().unwrap_or(at.line);
-        let follows_code =
-            start > 0 && text(start - 1).trim().chars().next_back().is_some_and(|last| last != ':');
-        let is_own =
-            follows_code && function.language == Language::Assembly && !self.line(at).has_head();
-        if is_own { start..at.line } else { at.line..at.line }
+        let above = (0..if function.language == Language::Assembly { at.line } else { 0 }).rev();
+        let is_own = |&start: &u32| {
+            start > 0
+                && text(start - 1).trim().chars().next_back().is_some_and(|last| last != ':')
+                && !self.line(at).has_head()
+        };
+        above.take_while(is_remark).last().filter(is_own).unwrap_or(at.line)..at.line
     }
 
     /// A statement's text after the edits, and the comments of those that it absorbs.
@@ -182,28 +220,28 @@ impl Speller<'_> {
         function: &Function,
         at: usize,
         new: &Placed,
-        absorbed: &Absorbed,
-    ) -> (String, String) {
-        let absorbs = absorbed.get(&at).map_or(&[][..], Vec::as_slice);
-        let text = match **new.instruction == *function.instruction(at) {
-            true => self.written(function.statements[at].origin),
-            false => self.print_changed(function, at, &new.instruction, absorbs),
+        traffic: &Traffic,
+    ) -> (Cow<'_, str>, String) {
+        let (absorbs, old) = (traffic.absorbed_by(at), &function.statements[at]);
+        let text = match *new.instruction == old.instruction {
+            true => self.written(old.origin).into(),
+            false => self.print_changed(function, at, &new.instruction, absorbs.clone()).into(),
         };
-        let lines = absorbs.iter().map(|&other| self.line(function.statements[other].origin));
+        let lines = absorbs.map(|other| self.line(function.statements[other].origin));
         let comments = lines.filter(|line| !line.comment().trim().is_empty());
         (text, comments.map(|line| format!(" {}", line.comment().trim())).collect())
     }
 
     fn before(&self, line: &Line, text: &str) -> TextEdit {
-        let Line { at, indentation, ending, .. } = line;
+        let (Line { at, ending, .. }, indentation) = (line, line.indentation());
         if line.has_head() {
             return line
                 .insert(line.point(line.head.len()), format!("{text}{ending}{indentation}"));
         }
         let is_silencer =
-            |&line: &u32| comments::silences_next_line(&self.snapshot.line(Origin { line, ..*at }));
+            |&line: &u32| comments::silences_next_line(self.line_of(Origin { line, ..*at }));
         let number = at.line.checked_sub(1).filter(is_silencer).unwrap_or(at.line);
-        line.insert(Point::new(number, 0), format!("{indentation}{text}{ending}"))
+        line.insert(Point::new(number, 0), [&indentation, text, ending].concat())
     }
 
     /// Removes a piece of a line with the blanks before it.
@@ -216,33 +254,31 @@ impl Speller<'_> {
         TextEdit::replace(Origin { span, ..at }, String::new())
     }
 
-    fn line(&self, at: Origin) -> Line {
-        let source = &self.snapshot.file(at.file).text;
-        let text = text::line(source, at.line);
-        let head = text.get(..at.span.start as usize).unwrap_or("").to_owned();
-        let blank = |c: char| if c == '\t' { c } else { ' ' };
+    fn line(&self, at: Origin) -> Line<'_> {
+        let (source, text) = (self.source(at), self.line_of(at));
         Line {
             at,
-            indentation: head.chars().map(blank).collect(),
-            head,
-            tail: text.get(at.span.end as usize..).unwrap_or("").to_owned(),
-            ending: text::line_ending(source, at.line),
-            is_last: at.line as usize + 1 >= source.len_lines(),
+            head: text.get(..at.span.start as usize).unwrap_or(""),
+            tail: text.get(at.span.end as usize..).unwrap_or(""),
+            ending: source.ending(at.line),
+            is_last: source.whole(at.line).len() == text.len(),
         }
     }
 }
 
 /// The edit from `old` to `new`, without the words that they share at either end.
 fn narrowed(at: Origin, old: &str, new: &str) -> Option<TextEdit> {
-    let [old, new] = [old, new].map(|text| text.split_inclusive([' ', '\t']).collect::<Vec<_>>());
-    let same = |(a, b): &(&&str, &&str)| a == b;
-    let first = old.iter().zip(&new).take_while(same).count();
-    let last = old[first..].iter().rev().zip(new[first..].iter().rev()).take_while(same).count();
-    let bytes = |words: &[&str]| words.iter().map(|word| word.len() as u32).sum::<u32>();
-    let span = Span {
-        start: at.span.start + bytes(&old[..first]),
-        end: at.span.end - bytes(&old[old.len() - last..]),
-    };
-    let text = new[first..new.len() - last].concat();
-    (old != new).then(|| TextEdit::replace(Origin { span, ..at }, text))
+    fn words(text: &str) -> impl DoubleEndedIterator<Item = &[u8]> {
+        text.as_bytes().split_inclusive(|byte| matches!(byte, b' ' | b'\t'))
+    }
+    fn shared<'a>(pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
+        pairs.take_while(|(a, b)| a == b).map(|(word, _)| word.len()).sum()
+    }
+    if old == new {
+        return None;
+    }
+    let first = shared(words(old).zip(words(new)));
+    let last = shared(words(&old[first..]).rev().zip(words(&new[first..]).rev()));
+    let span = Span { start: at.span.start + first as u32, end: at.span.end - last as u32 };
+    Some(TextEdit::replace(Origin { span, ..at }, new[first..new.len() - last].to_owned()))
 }

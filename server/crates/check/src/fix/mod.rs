@@ -11,18 +11,22 @@ mod placement;
 mod style;
 mod title;
 
-use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use amdgpu_isa::{Kind, Opcode};
 use amdgpu_program::{Edit, FileId, Fix, Function, Instruction, Origin, Placed, Safety};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
+use rayon::prelude::*;
 
 pub use all::Fixed;
 
+use crate::text::Lines;
 use crate::{Diagnostic, Snapshot, TextEdit};
+
+/// This many edits are worth the start of other threads.
+const MANY_EDITS: usize = 1024;
 
 /// A fix, ready to apply.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,9 +58,11 @@ struct AtCall {
 pub struct Speller<'a> {
     snapshot: &'a Snapshot,
     editable: Vec<FileId>,
-    distances: OnceCell<Vec<Vec<offsets::Distance>>>,
-    has_altmacro: OnceCell<bool>,
-    wait_styles: RefCell<HashMap<Opcode, style::WaitStyle>>,
+    /// For each file.
+    sources: Vec<Lines<'a>>,
+    distances: OnceLock<Vec<Vec<offsets::Distance>>>,
+    has_altmacro: OnceLock<bool>,
+    wait_styles: Mutex<HashMap<Opcode, style::WaitStyle>>,
 }
 
 impl<'a> Speller<'a> {
@@ -65,9 +71,10 @@ impl<'a> Speller<'a> {
         Self {
             snapshot,
             editable,
-            distances: OnceCell::new(),
-            has_altmacro: OnceCell::new(),
-            wait_styles: RefCell::default(),
+            sources: snapshot.files().map(|(_, file)| Lines::new(&file.text)).collect(),
+            distances: OnceLock::new(),
+            has_altmacro: OnceLock::new(),
+            wait_styles: Mutex::default(),
         }
     }
 
@@ -111,14 +118,19 @@ impl<'a> Speller<'a> {
             whole.edits.extend(plan.edits);
             whole.at_calls.extend(plan.at_calls);
         }
-        let (mut edits, mut growth) = (Vec::new(), Vec::new());
-        for mut plan in joined.into_values() {
+        let is_large = joined.values().map(|plan| plan.edits.len()).sum::<usize>() >= MANY_EDITS;
+        let spell = |(_, mut plan): (_, Plan)| {
             self.keep_clauses(&mut plan)?;
             self.keep_delay_hints(&mut plan);
-            edits.extend(self.lay_out(&plan));
-            growth.extend(self.growth(&plan));
-        }
-        edits.extend(self.corrections(growth)?);
+            Some((self.lay_out(&plan), self.growth(&plan)))
+        };
+        let spelled: Option<Vec<_>> = match is_large {
+            true => joined.into_par_iter().map(spell).collect(),
+            false => joined.into_iter().map(spell).collect(),
+        };
+        let (edits, growth): (Vec<_>, Vec<_>) = spelled?.into_iter().unzip();
+        let mut edits = itertools::concat(edits);
+        edits.extend(self.corrections(growth.concat())?);
         edits.sort_by_key(|edit| (edit.file, edit.start, edit.end));
         let apart = |(a, b): (&TextEdit, &TextEdit)| a.file != b.file || a.end <= b.start;
         edits.iter().tuple_windows().all(apart).then_some(edits)
@@ -127,7 +139,7 @@ impl<'a> Speller<'a> {
     /// A stale `s_delay_alu` costs only speed, so one that cannot be changed safely is left.
     fn keep_delay_hints(&self, plan: &mut Plan) {
         let Some(function) = self.function(plan) else { return };
-        let edits = amdgpu_tuning::keep_delay_hints(function, plan.edits.clone());
+        let Some(edits) = amdgpu_tuning::keep_delay_hints(function, &plan.edits) else { return };
         let own: HashSet<_> = plan.edits.iter().filter_map(Edit::subject).collect();
         let is_safe = |at| {
             self.is_alone(function, at) && (own.contains(&at) || self.can_rewrite(function, at))
@@ -141,40 +153,49 @@ impl<'a> Speller<'a> {
         Some(&self.snapshot.functions()[plan.function?])
     }
 
+    fn source(&self, at: Origin) -> &Lines<'a> {
+        &self.sources[at.file.0 as usize]
+    }
+
+    /// The line that holds `at`, without its ending.
+    fn line_of(&self, at: Origin) -> &str {
+        self.source(at).get(at.line)
+    }
+
     /// The text at `at`.
-    fn written(&self, at: Origin) -> String {
-        let span = at.span.start as usize..at.span.end as usize;
-        self.snapshot.line(at).get(span).unwrap_or("").to_owned()
+    fn written(&self, at: Origin) -> &str {
+        self.line_of(at).get(at.span.start as usize..at.span.end as usize).unwrap_or("")
     }
 }
 
 /// What the place of one statement holds after the edits.
 struct Slot<'a> {
     place: usize,
-    before: Vec<Placed<'a>>,
+    before: &'a [Placed<'a>],
     /// The statement itself, unless it has gone.
-    own: Option<Placed<'a>>,
-    after: Vec<Placed<'a>>,
+    own: Option<&'a Placed<'a>>,
+    after: &'a [Placed<'a>],
 }
 
 /// The places that the edits change, in order.
-fn slots<'a>(function: &'a Function, edits: &'a [Edit]) -> Vec<Slot<'a>> {
+fn places(function: &Function, edits: &[Edit]) -> Vec<usize> {
     let destinations = edits.iter().filter_map(|edit| destination(function, edit));
-    let places = edits.iter().filter_map(Edit::subject).chain(destinations).sorted().dedup();
-    let empty = |place| Slot { place, before: Vec::new(), own: None, after: Vec::new() };
-    let mut slots = places.map(empty).collect_vec();
-    let Some((first, last)) = slots.first().zip(slots.last()) else { return slots };
-    for placed in function.layout(first.place..last.place + 1, edits) {
-        let Ok(index) = slots.binary_search_by_key(&placed.place, |slot| slot.place) else {
-            continue;
-        };
-        match &mut slots[index] {
-            slot if placed.put_by.is_none() => slot.own = Some(placed),
-            slot if slot.own.is_none() => slot.before.push(placed),
-            slot => slot.after.push(placed),
+    edits.iter().filter_map(Edit::subject).chain(destinations).sorted().dedup().collect()
+}
+
+/// Shares out a layout among some of its places, which follow each other.
+fn slots<'a>(places: &'a [usize], layout: &'a [Placed<'a>]) -> impl Iterator<Item = Slot<'a>> {
+    let mut rest = &layout[layout.partition_point(|placed| Some(&placed.place) < places.first())..];
+    places.iter().map(move |&place| {
+        let here;
+        (here, rest) = rest.split_at(rest.iter().take_while(|one| one.place == place).count());
+        match here.iter().position(|placed| placed.put_by.is_none()) {
+            Some(own) => {
+                Slot { place, before: &here[..own], own: Some(&here[own]), after: &here[own + 1..] }
+            }
+            None => Slot { place, before: here, own: None, after: &[] },
         }
-    }
-    slots
+    })
 }
 
 /// The statement to which, or next to which, an edit takes another.

@@ -7,7 +7,7 @@ use amdgpu_isa::{Class, Kind, Role};
 use amdgpu_program::{Function, Instruction, Language, Marks, Origin, Placed, Span, Value};
 
 use super::style::format_like;
-use super::{Plan, Speller, slots};
+use super::{Plan, Speller, inserted, places, slots};
 use crate::text::{TextEdit, parse_integer};
 
 /// How many statements after `s_getpc_b64` are searched for the arithmetic on its result.
@@ -72,7 +72,7 @@ impl Speller<'_> {
             let backward = words < 0;
             let spans = if backward { target..2 * at + 1 } else { 2 * at + 1..target };
             let number = self.piece(function, at, operand.span.get());
-            let number = number.filter(|&at| parse_integer(&self.written(at)).is_some());
+            let number = number.filter(|&at| parse_integer(self.written(at)).is_some());
             let unit = Unit::Branch { backward };
             Some(Distance { spans, number: number.map(|at| Number { at, value: words, unit }) })
         })
@@ -137,15 +137,17 @@ impl Speller<'_> {
         let Some((index, function)) = known else { return Vec::new() };
         let size = |instruction: &Instruction| i64::from(instruction.size());
         let mut growth = Vec::new();
-        for slot in slots(function, &plan.edits) {
+        let places = places(function, &plan.edits);
+        let layout = function.layout(places.iter().copied(), &plan.edits);
+        for slot in slots(&places, &layout) {
             let sum =
                 |pieces: &[Placed]| pieces.iter().map(|one| size(&one.instruction)).sum::<i64>();
-            let from_start = sum(slot.own.as_slice()) + sum(&slot.after)
+            let from_start = slot.own.map_or(0, |own| size(&own.instruction)) + sum(slot.after)
                 - size(function.instruction(slot.place));
             let copies = self.snapshot.copies_of(function.statements[slot.place].origin);
             let only = [(index, slot.place)];
             for &(function, at) in if copies.len() > 1 { copies } else { &only } {
-                growth.push(Growth { function, position: 2 * at, bytes: sum(&slot.before) });
+                growth.push(Growth { function, position: 2 * at, bytes: sum(slot.before) });
                 growth.push(Growth { function, position: 2 * at + 1, bytes: from_start });
             }
         }
@@ -165,7 +167,10 @@ impl Speller<'_> {
                 distance.number.is_some() || !distance.spans.contains(&growth.position)
             })
         };
-        self.growth(plan).iter().all(is_free) && self.keep_clauses(&mut plan.clone()).is_some()
+        let inserts =
+            !plan.at_calls.is_empty() || plan.edits.iter().any(|it| inserted(it).is_some());
+        self.growth(plan).iter().all(is_free)
+            && (!inserts || self.keep_clauses(&mut plan.clone()).is_some())
     }
 
     /// `None` if a distance cannot be corrected.
@@ -196,7 +201,7 @@ impl Speller<'_> {
         };
         let words = i16::try_from(number.value + if backward { -bytes } else { bytes } / 4).ok()?;
         let is_signed = old.starts_with('-');
-        Some(format_like(&old, if is_signed { words.into() } else { (words as u16).into() }))
+        Some(format_like(old, if is_signed { words.into() } else { (words as u16).into() }))
     }
 }
 

@@ -205,7 +205,7 @@ impl Speller<'_> {
             files.any(|(_, file)| !text::lines_containing(&file.text, ".altmacro").is_empty())
         };
         let may_hold_argument = || {
-            self.snapshot.line(at).contains('\\')
+            self.line_of(at).contains('\\')
                 || self.is_in_macro(at) && *self.has_altmacro.get_or_init(has_altmacro)
         };
         at.expansion.is_none() || !may_hold_argument()
@@ -230,8 +230,7 @@ impl Speller<'_> {
         let passed = function.statements[from.min(to)..=from.max(to)].iter();
         passed.map(|statement| statement.origin).tuple_windows().all(|(above, below)| {
             let is_inert = |line| {
-                let line = self.snapshot.line(Origin { line, ..above });
-                let line = line.trim();
+                let line = self.line_of(Origin { line, ..above }).trim();
                 let inert = [";", "//", "/*", "*", ".loc", ".cfi_"];
                 line.is_empty()
                     || line.ends_with(':')

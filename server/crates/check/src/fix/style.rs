@@ -1,6 +1,8 @@
 //! Spells instructions as the file does: its letter case, its gap after the mnemonic, and its way of
 //! writing waits.
 
+use std::sync::PoisonError;
+
 use amdgpu_program::{Function, Instruction, Language};
 use itertools::Itertools;
 
@@ -24,21 +26,21 @@ impl Speller<'_> {
         let neighbour = self.written(function.statements[near].origin);
         // Half of a split instruction keeps the names of its registers.
         let is_alike = !is_wait(new) && !super::is_nop(new) && self.can_rewrite(function, near);
-        let written = [(function.instruction(near), neighbour.as_str())];
+        let written = [(function.instruction(near), neighbour)];
         let text = print(function, new, &written[..usize::from(is_alike)]);
         if function.language == Language::Mir {
             return text;
         }
         let (mnemonic, _, operands) = split(&text);
         let Some(fields) = fields(operands).filter(|_| is_wait(new)) else {
-            return dress(mnemonic, operands, &neighbour);
+            return dress(mnemonic, operands, neighbour);
         };
         let style = self.wait_style(new);
         let operands = match (&style.number, count(new).and_then(|count| count.immediate())) {
             (Some(number), Some(value)) => format_like(number, value),
             _ => fields.join(&style.separator),
         };
-        dress(mnemonic, &operands, &neighbour)
+        dress(mnemonic, &operands, neighbour)
     }
 
     /// What the statement `at` becomes, in as much of its own text as still holds.
@@ -47,19 +49,18 @@ impl Speller<'_> {
         function: &Function,
         at: usize,
         new: &Instruction,
-        absorbed: &[usize],
+        absorbed: impl Iterator<Item = usize>,
     ) -> String {
-        let statements = std::iter::once(&at).chain(absorbed).map(|&at| &function.statements[at]);
+        let statements = std::iter::once(at).chain(absorbed).map(|at| &function.statements[at]);
         let sources =
             statements.map(|old| (&*old.instruction, self.written(old.origin))).collect_vec();
-        let (old, text) = &sources[0];
+        let (old, text) = sources[0];
         if let Some(text) = with_new_number(old, text, new)
             .or_else(|| self.with_new_fields(function, old, text, new))
         {
             return text;
         }
-        let written = sources.iter().map(|(old, text)| (*old, text.as_str())).collect_vec();
-        let printed = print(function, new, &written);
+        let printed = print(function, new, &sources);
         let (mnemonic, _, operands) = split(&printed);
         match function.language {
             Language::Assembly => dress(mnemonic, operands, text),
@@ -117,7 +118,8 @@ impl Speller<'_> {
                 number: number.map(|text| text.to_string()),
             }
         };
-        self.wait_styles.borrow_mut().entry(like.opcode()).or_insert_with(learn).clone()
+        let mut styles = self.wait_styles.lock().unwrap_or_else(PoisonError::into_inner);
+        styles.entry(like.opcode()).or_insert_with(learn).clone()
     }
 }
 

@@ -54,7 +54,7 @@ impl Speller<'_> {
         }
         let old = self.written(function.statements[at].origin);
         if let Some(new) = changed(function, edit) {
-            let text = self.print_changed(function, at, &new, &[]);
+            let text = self.print_changed(function, at, &new, std::iter::empty());
             return Some(format!("change {old} to {}", decoded(function, &new, text)));
         }
         let verb = if matches!(edit, Edit::Move { .. }) { "move" } else { "remove" };

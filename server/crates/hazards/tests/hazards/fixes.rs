@@ -60,7 +60,8 @@ fn the_prover_judges_each_edit_on_top_of_those_accepted() {
         "gfx942",
         "ds_read_b32 v1, v0\ns_waitcnt lgkmcnt(0)\ns_mov_b32 s0, 0\ns_waitcnt lgkmcnt(0)\nv_mov_b32 v2, v1\ns_endpgm",
     );
-    let mut prover = Prover::new(&snapshot.functions()[0], &Selection::default());
+    let mut prover =
+        Prover::new(&snapshot.functions()[0], &Selection::default(), &mut Default::default());
     assert!(prover.allows(&[Edit::Delete { at: 1 }]) && prover.allows(&[Edit::Delete { at: 3 }]));
     assert!(prover.accept(&[Edit::Delete { at: 1 }]));
     assert!(!prover.allows(&[Edit::Delete { at: 3 }]));

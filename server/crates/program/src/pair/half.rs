@@ -270,6 +270,8 @@ pub(super) fn build(opcode: Opcode, halves: &[(&Half, &Roles)]) -> Instruction {
     let built = Instruction::build(opcode, operands);
     let has_literal = |half: &Half| half.sources.iter().flatten().any(|source| source.is_literal);
     let adds_literal = !has(Role::Imm) && halves.iter().any(|(half, _)| has_literal(half));
-    let size = opcode.size() + 4 * u8::from(adds_literal);
-    Instruction::new(opcode, built.operands().into(), Box::default(), size)
+    if !adds_literal {
+        return built;
+    }
+    Instruction::new(opcode, built.operands().into(), Box::default(), opcode.size() + 4)
 }

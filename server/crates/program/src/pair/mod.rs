@@ -42,7 +42,8 @@ impl Pair {
             (Generation::Gfx12, _) => "gfx12",
             _ => "gfx1250",
         };
-        Opcode::from_mir_name(&format!("V_DUAL_{x}_X_{y}_{family}"), target.processor)
+        let name = ["V_DUAL_", x[0], x[1], "_X_", y[0], y[1], "_", family].concat();
+        Opcode::from_mir_name(&name, target.processor)
     }
 
     pub fn instruction(&self, target: Target) -> Option<Instruction> {
@@ -94,7 +95,11 @@ pub fn split(function: &Function, at: usize) -> Option<Fix> {
 }
 
 impl Instruction {
-    pub fn with_extra_operands(&self, extra: impl IntoIterator<Item = Operand>) -> Self {
+    pub fn with_extra_operands(self, extra: impl IntoIterator<Item = Operand>) -> Self {
+        let mut extra = extra.into_iter().peekable();
+        if extra.peek().is_none() {
+            return self;
+        }
         self.with_operands(self.operands().iter().copied().chain(extra).collect())
     }
 }

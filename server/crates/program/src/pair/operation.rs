@@ -146,11 +146,11 @@ impl Operation {
         }
     }
 
-    /// Its part of a pair's opcode name.
-    pub fn component(&self, form: Form) -> String {
+    /// Its part of a pair's opcode name: a name and an encoding.
+    pub(super) fn component(&self, form: Form) -> [&'static str; 2] {
         if self.is_bitop() || form == Form::Vopd3 && self.table.is_some() {
-            return "BITOP2_B32_e64".to_owned();
+            return ["BITOP2_B32", "_e64"];
         }
-        format!("{}{}", self.name, self.encoding())
+        [self.name, self.encoding()]
     }
 }

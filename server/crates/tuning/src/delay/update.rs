@@ -33,7 +33,8 @@ pub fn recompute(function: &Function) -> Vec<Edit> {
 /// Adds what keeps the `s_delay_alu` hints right to edits that are applied together.
 ///
 /// A hint that an edit does not disturb stays as it was written, and a function without hints gets none.
-pub fn keep_delay_hints(function: &Function, mut edits: Vec<Edit>) -> Vec<Edit> {
+/// `None` if the edits need nothing more.
+pub fn keep_delay_hints(function: &Function, edits: &[Edit]) -> Option<Vec<Edit>> {
     let edits_hint = |edit: &Edit| match edit {
         Edit::InsertBefore { instruction, .. } | Edit::InsertAfter { instruction, .. } => {
             is_hint(instruction)
@@ -47,9 +48,9 @@ pub fn keep_delay_hints(function: &Function, mut edits: Vec<Edit>) -> Vec<Edit> 
     if edits.iter().all(|edit| edits_hint(edit) || matches!(edit, Edit::Text { .. }))
         || !has_hints(function)
     {
-        return edits;
+        return None;
     }
-    edits.retain(|edit| !edits_hint(edit));
+    let mut edits: Vec<_> = edits.iter().filter(|edit| !edits_hint(edit)).cloned().collect();
     edits.iter_mut().for_each(|edit| step_over_hint(function, edit));
 
     let (excerpt, edits) = Excerpt::around_edits(function, edits, 3 * REACH);
@@ -58,12 +59,8 @@ pub fn keep_delay_hints(function: &Function, mut edits: Vec<Edit>) -> Vec<Edit> 
     let edited = function.edited(&edits);
     let near = near_edits(&edited, &layout);
     let wishes = wishes(function, &edited, &layout);
-    excerpt.edits_outward(splice(
-        &layout,
-        &edits,
-        changes(&edited, &wishes, &near),
-        function.target,
-    ))
+    let changes = changes(&edited, &wishes, &near);
+    Some(excerpt.edits_outward(splice(&layout, &edits, changes, function.target)))
 }
 
 /// What is put before a statement goes before its hint too.

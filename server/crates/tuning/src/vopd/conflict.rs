@@ -48,7 +48,7 @@ pub fn find(pair: &Pair, target: Target) -> Option<Conflict> {
         .or_else(|| {
             clash(Footprint::of(&pair.x), Footprint::of(&pair.y), pair.form, target.generation())
         })
-        .or_else(|| scalars(pair))
+        .or_else(|| scalars(&pair.x, &pair.y, pair.form))
 }
 
 /// Why a half cannot take a slot, whatever is in the other.
@@ -129,8 +129,8 @@ pub fn literals(half: &Half) -> impl Iterator<Item = Value> {
     sources.map(|source| source.operand).chain(half.constant).map(|operand| operand.value)
 }
 
-pub fn scalars(pair: &Pair) -> Option<Conflict> {
-    let all = || literals(&pair.x).chain(literals(&pair.y));
+pub fn scalars(x: &Half, y: &Half, form: Form) -> Option<Conflict> {
+    let all = || literals(x).chain(literals(y));
     let mut known = all().filter_map(|value| match value {
         Value::Immediate(number) => Some((number as u32, value)),
         _ => None,
@@ -141,9 +141,9 @@ pub fn scalars(pair: &Pair) -> Option<Conflict> {
         return Some(Conflict::Literals(first, other));
     }
     let mut registers = SmallVec::new();
-    let halves = [&pair.x, &pair.y];
+    let halves = [x, y];
     // The assembler counts the mask that the short form implies apart from a source that names it.
-    let implied = |half: &Half| pair.form == Form::Vopd && half.operation.shape == Shape::Select;
+    let implied = |half: &Half| form == Form::Vopd && half.operation.shape == Shape::Select;
     for half in halves {
         for source in half.sources[..3 - usize::from(implied(half))].iter().flatten() {
             if let Some(register) = source.operand.register()

@@ -65,15 +65,16 @@ fn rearrange(
     mut allows: impl FnMut(&[Edit]) -> bool,
 ) -> Option<Fix> {
     let (x, y) = (pairer.spellings(written.x), pairer.spellings(written.y));
-    let mut pairs: Vec<_> = pairer.pairs(&x, &y).collect();
-    pairs.sort_by_key(|pair| pairer.is_delicate(pair));
-    pairs.into_iter().find_map(|pair| {
+    let edits = |pair: &Pair| {
         let extra = pair::extra_operands(function.instruction(at)).copied();
         let instruction = Arc::new(pair.instruction(function.target)?.with_extra_operands(extra));
-        let edits = vec![Edit::Replace { at, instruction }];
-        (!pairer.is_delicate(&pair) || allows(&edits))
-            .then(|| Fix::safe(edits).titled(title(written, &pair)))
-    })
+        Some(vec![Edit::Replace { at, instruction }])
+    };
+    let robust =
+        pairer.find_pair(&x, &y, |pair| !pairer.is_delicate(pair) && edits(pair).is_some());
+    let pair = robust
+        .or_else(|| pairer.find_pair(&x, &y, |pair| edits(pair).is_some_and(|it| allows(&it))))?;
+    Some(Fix::safe(edits(&pair)?).titled(title(written, &pair)))
 }
 
 fn title(written: &Pair, repaired: &Pair) -> &'static str {

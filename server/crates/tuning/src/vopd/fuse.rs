@@ -1,17 +1,21 @@
 //! Fuses instructions into pairs, where that leaves no new hazard.
 
-use std::ops::{DerefMut, Range};
+use std::cell::LazyCell;
+use std::ops::Range;
 
 use amdgpu_hazards::Prover;
 use amdgpu_isa::WaveSize;
 use amdgpu_program::{Cancel, Cancelled, Edit, Finding, Fix, Function};
+use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::draft::{Draft, Fusion};
 use super::pairing::Pairer;
 use super::window::{CAPACITY, REACH, Window};
 use super::{matching, rules};
-use crate::cache::Barren;
 use crate::editable::Editable;
+use crate::rounds::Barren;
+use crate::{LARGE, LazyProver};
 
 /// How many places for one pair are put to the hazard rules.
 const LANDINGS: usize = 2;
@@ -25,48 +29,90 @@ pub fn all<'a>(
     function: &Function,
     statements: Range<usize>,
     editable: &Editable,
-    barren: &Barren,
-    prover: &mut impl DerefMut<Target = Prover<'a>>,
+    barren: &mut Barren,
+    prover: &mut impl LazyProver<'a>,
     cancel: &Cancel,
 ) -> Result<Vec<Fusion>, Cancelled> {
     let pairer = Pairer::new(function);
-    let mut fusions = Vec::new();
-    for Range { mut start, end } in editable.stretches(statements) {
-        loop {
-            cancel.check()?;
-            let range = start..end.min(start + CAPACITY);
-            fusions.extend(barren.search(function, range.clone(), || {
-                let window = Window::new(function, range.clone(), editable, pairer);
-                window.map_or_else(Vec::new, |window| in_window(&window, prover))
-            }));
-            if range.end == end {
-                break;
-            }
-            // What is left at the window's end gets another chance in the next.
-            let changed = fusions.last().map_or(0, |fusion: &Fusion| fusion.statements.end);
-            start = changed.max(range.end - REACH);
-        }
+    let window = |range: &Range<usize>| Window::new(function, range.clone(), editable, pairer);
+    let stretches: Vec<_> = editable.stretches(statements.clone()).collect();
+    // Proofs build on each other, but other threads can draft the windows that will come up if all proofs succeed.
+    let draft_ahead = |stretch: &Range<usize>| {
+        let mut drafted = Vec::new();
+        sweep(stretch.clone(), cancel, |range| {
+            let window = (!barren.contains(function, range.clone())).then(|| window(&range));
+            let fusions = window.flatten().map_or_else(Vec::new, |window| proposal(&window));
+            let end = fusions.last().map(|last| last.statements.end);
+            drafted.push((range.start, fusions));
+            end
+        });
+        drafted
+    };
+    let mut drafted = HashMap::default();
+    if statements.len() >= LARGE {
+        let draft_all = || stretches.par_iter().flat_map_iter(draft_ahead).collect();
+        (_, drafted) = rayon::join(|| &mut **prover, draft_all);
     }
-    Ok(fusions)
+    let mut fusions = Vec::new();
+    for stretch in stretches {
+        sweep(stretch, cancel, |range| {
+            if barren.contains(function, range.clone()) {
+                return None;
+            }
+            let window = LazyCell::new(|| window(&range));
+            let drafted = drafted.remove(&range.start).or_else(|| window.as_ref().map(proposal));
+            let mut found = drafted.unwrap_or_default();
+            if !found.is_empty() && !accept(prover, found.iter().flat_map(|fusion| &fusion.edits)) {
+                found = window.as_ref().map_or_else(Vec::new, |window| one_by_one(window, prover));
+            }
+            let end = found.last().map(|last| last.statements.end);
+            if found.is_empty() {
+                barren.insert(function, range.clone());
+            }
+            fusions.extend(found);
+            end
+        });
+    }
+    cancel.check().map(|()| fusions)
 }
 
-fn in_window<'a>(window: &Window, prover: &mut impl DerefMut<Target = Prover<'a>>) -> Vec<Fusion> {
+/// Goes through a stretch in windows. `search` tells where its changes end.
+fn sweep(
+    Range { mut start, end }: Range<usize>,
+    cancel: &Cancel,
+    mut search: impl FnMut(Range<usize>) -> Option<usize>,
+) {
+    while cancel.check().is_ok() {
+        let window_end = end.min(start + CAPACITY);
+        let changed = search(start..window_end);
+        if window_end == end {
+            return;
+        }
+        // What is left at the window's end gets another chance in the next.
+        start = changed.unwrap_or(0).max(window_end - REACH);
+    }
+}
+
+/// The most pairs, before the hazard rules have had their say.
+fn proposal(window: &Window) -> Vec<Fusion> {
     let matching = matching::find(window);
     if matching.is_empty() {
         return Vec::new();
     }
     let mut draft = Draft::new(window);
     for &(a, b) in &matching {
-        if let (Some(pair), Some(&landing)) = (window.best_pair(a, b), draft.landings(a, b).first())
+        if let Some(&landing) = draft.landings(a, b).first()
+            && let Some(pair) = window.best_pair(a, b)
         {
             draft.fuse(a, b, &pair, landing);
         }
     }
-    let fusions = draft.fusions();
-    if accept(prover, fusions.iter().flat_map(|fusion| &fusion.edits)) {
-        return fusions;
-    }
-    // Some pair makes a hazard, so each is proved on its own, and the nodes that are left try other partners.
+    draft.fusions()
+}
+
+/// Where some pair makes a hazard, each is proved on its own, and the nodes that are left try other partners.
+fn one_by_one(window: &Window, prover: &mut Prover) -> Vec<Fusion> {
+    let matching = matching::find(window);
     let mut draft = Draft::new(window);
     let others = matching::by_distance(window).filter(|pair| !matching.contains(pair));
     for (a, b) in matching.iter().copied().chain(others) {

@@ -47,6 +47,21 @@ fn pairs(mates: &Mates) -> impl Iterator<Item = (usize, usize)> {
     (0..CAPACITY).filter_map(|a| Some((a, usize::from(mates[a]?))).filter(|&(a, b)| a < b))
 }
 
+/// Of two at the same distance from `node`, the earlier comes first.
+fn from_nearest(nodes: Nodes, node: usize) -> impl Iterator<Item = usize> {
+    // In both, the nearest is the lowest bit.
+    let (mut earlier, mut later) = (nodes.reverse_bits() >> (CAPACITY - 1 - node), nodes >> node);
+    std::iter::from_fn(move || {
+        let (back, ahead) = (earlier.trailing_zeros() as usize, later.trailing_zeros() as usize);
+        if back <= ahead {
+            earlier &= earlier.checked_sub(1)?;
+            return Some(node - back);
+        }
+        later &= later - 1;
+        Some(node + ahead)
+    })
+}
+
 struct Search<'a> {
     window: &'a Window<'a>,
     seen: Nodes,
@@ -61,9 +76,10 @@ impl Search<'_> {
             (mates[node], mates[other]) = (Some(other as u8), Some(node as u8));
             mates
         };
-        let mut others: Vec<_> = members(self.window.near(node) & !self.seen).collect();
-        others.sort_by_key(|&other| (mates[other].is_some(), other.abs_diff(node)));
-        for other in others {
+        let others = self.window.near(node) & !self.seen & !self.window.unsuited(node);
+        let single =
+            members(others).fold(0, |all, one| all | Nodes::from(mates[one].is_none()) << one);
+        for other in from_nearest(single, node).chain(from_nearest(others & !single, node)) {
             if self.attempts == 0 {
                 break;
             }
@@ -73,7 +89,7 @@ impl Search<'_> {
             self.attempts -= 1;
             let mut next = with(other);
             let Some(displaced) = mates[other].map(usize::from) else {
-                if is_acyclic(&next, self.window.precedence.clone()) {
+                if is_acyclic(&next, &self.window.precedence) {
                     return Some(next);
                 }
                 continue;
@@ -88,10 +104,24 @@ impl Search<'_> {
     }
 }
 
-fn is_acyclic(mates: &Mates, mut precedence: Precedence) -> bool {
-    pairs(mates).all(|(a, b)| {
-        let can_meet = precedence.can_meet(a, b);
-        precedence.join(a, b);
-        can_meet
-    })
+/// Each pair can meet on its own.
+fn is_acyclic(mates: &Mates, precedence: &Precedence) -> bool {
+    // What each pair's nodes come before, other than each other.
+    let mut later = [0; CAPACITY];
+    let mut left: Nodes = 0;
+    for (a, b) in pairs(mates) {
+        later[a] = (precedence.after[a] | precedence.after[b]) & !(1 << a | 1 << b);
+        later[b] = later[a];
+        left |= 1 << a | 1 << b;
+    }
+    // Without a cycle, some pair comes before none of those that are left.
+    loop {
+        let before = left;
+        for node in members(before.reverse_bits()).map(|bit| CAPACITY - 1 - bit) {
+            left &= !(Nodes::from(later[node] & left == 0) << node);
+        }
+        if left == 0 || left == before {
+            return left == 0;
+        }
+    }
 }

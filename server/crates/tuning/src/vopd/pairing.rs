@@ -1,7 +1,7 @@
 //! The ways in which two operations can share an instruction.
 
 use amdgpu_isa::{Generation, Kind, Target, WaveSize};
-use amdgpu_program::pair::{Form, Half, Pair, Slot};
+use amdgpu_program::pair::{Form, Half, Pair, Slot, Source};
 use amdgpu_program::{Function, Value};
 use smallvec::SmallVec;
 
@@ -25,6 +25,8 @@ struct Spelling {
     footprint: Footprint,
     /// Which of the [`PLACES`] it can take.
     fits: [bool; 4],
+    /// It reads a scalar register or a literal.
+    has_scalar: bool,
 }
 
 impl Pairer {
@@ -36,42 +38,61 @@ impl Pairer {
     }
 
     pub fn spellings(&self, half: Half) -> Spellings {
-        let narrowed = half.narrowed().filter(|_| self.can_commute);
-        let commuted = |half: Half| half.commuted().filter(|_| self.can_commute);
-        let all = [Some(half), commuted(half), narrowed, narrowed.and_then(commuted)];
-        let fits = |half: Half| {
-            PLACES.map(|(form, slot)| conflict::misfit(&half, slot, form, self.target).is_none())
+        let mut spellings = SmallVec::new();
+        let mut add = |half: Half| {
+            let fits = |(form, slot)| conflict::misfit(&half, slot, form, self.target).is_none();
+            let is_scalar = |source: &Source| {
+                source.is_literal || source.operand.register().is_some() && source.vgpr().is_none()
+            };
+            spellings.push(Spelling {
+                footprint: Footprint::of(&half),
+                fits: PLACES.map(fits),
+                has_scalar: half.constant.is_some() || half.sources.iter().flatten().any(is_scalar),
+                half,
+            });
         };
-        Spellings(
-            all.into_iter()
-                .flatten()
-                .map(|half| Spelling { half, footprint: Footprint::of(&half), fits: fits(half) })
-                .collect(),
-        )
+        add(half);
+        if self.can_commute {
+            half.commuted().into_iter().for_each(&mut add);
+            if let Some(narrowed) = half.narrowed() {
+                add(narrowed);
+                narrowed.commuted().into_iter().for_each(&mut add);
+            }
+        }
+        Spellings(spellings)
     }
 
-    /// Every legal pair, the shortest and least changed first.
-    pub fn pairs<'a>(self, a: &'a Spellings, b: &'a Spellings) -> impl Iterator<Item = Pair> + 'a {
-        let generation = self.target.generation();
-        let is_wave32 = self.target.wave_size == WaveSize::Wave32;
-        arrangements(a, b)
-            .filter(move |&(x, y, form)| {
-                is_wave32 && conflict::clash(x.footprint, y.footprint, form, generation).is_none()
-            })
-            .map(joined)
-            .filter(move |pair| conflict::scalars(pair).is_none() && self.caution(pair).is_none())
+    pub fn can_pair(self, a: &Spellings, b: &Spellings) -> bool {
+        find_arrangement(a, b, |arrangement| self.is_legal(arrangement)).is_some()
+    }
+
+    /// The shortest and least changed of the legal pairs that pass a test.
+    pub fn find_pair(
+        self,
+        a: &Spellings,
+        b: &Spellings,
+        mut passes: impl FnMut(&Pair) -> bool,
+    ) -> Option<Pair> {
+        find_arrangement(a, b, |one| self.is_legal(one) && passes(&joined(one))).map(joined)
+    }
+
+    fn is_legal(self, (x, y, form): Arrangement) -> bool {
+        self.target.wave_size == WaveSize::Wave32
+            && conflict::clash(x.footprint, y.footprint, form, self.target.generation()).is_none()
+            && (!(x.has_scalar || y.has_scalar)
+                || conflict::scalars(&x.half, &y.half, form).is_none())
+            && caution(&x.half, &y.half).is_none()
     }
 
     /// Why there is no legal pair, for the arrangement that comes closest.
     pub fn obstacle(self, a: &Spellings, b: &Spellings) -> Option<String> {
-        if self.pairs(a, b).next().is_some() {
+        if self.can_pair(a, b) {
             return None;
         }
-        if let Some(pair) = arrangements(a, b).map(joined).last() {
-            let preferred =
-                arrangements(a, b).map(joined).find(|one| one.form == pair.form).unwrap_or(pair);
-            let conflict = conflict::find(&preferred, self.target).map(|one| one.to_string());
-            return conflict.or(self.caution(&preferred).map(str::to_owned));
+        let in_form = |form| find_arrangement(a, b, |one| one.2 == form);
+        if let Some(pair) = in_form(Form::Vopd3).or_else(|| in_form(Form::Vopd)).map(joined) {
+            let conflict = conflict::find(&pair, self.target).map(|one| one.to_string());
+            return conflict.or(caution(&pair.x, &pair.y).map(str::to_owned));
         }
         // The halves fit no two slots. An operand is a nearer miss than an opcode.
         let (a, b) = (a.0[0].half, b.0[0].half);
@@ -87,27 +108,6 @@ impl Pairer {
         Some(conflict.unwrap_or(Conflict::Slot(missing)).to_string())
     }
 
-    /// Why a pair that the assembler takes must not be made.
-    fn caution(&self, pair: &Pair) -> Option<&'static str> {
-        let literals = || conflict::literals(&pair.x).chain(conflict::literals(&pair.y));
-        if literals().any(|value| value == Value::Opaque) && literals().count() > 1 {
-            return Some("a pair has room for one literal, and a symbol's value is not known");
-        }
-        let is_double = pair.x.result().count() > 1;
-        let is_move = |half: &Half| half.sources[1..].iter().all(Option::is_none);
-        let shares_source = (0..3)
-            .any(|port| pair.x.vgpr(port).is_some_and(|x| pair.y.vgpr(port) == Some(x)))
-            && !(is_move(&pair.x) && is_move(&pair.y));
-        // llvm/llvm-project pull request 191264.
-        if (is_double || shares_source) && pair.y.reads(pair.x.result()) {
-            return Some("the pair would issue over several cycles, and Y reads what X writes");
-        }
-        // llvm/llvm-project pull request 224741. Allocations end at multiples of 16.
-        let may_be_last = |port| pair.y.vgpr(port).is_some_and(|vgpr| vgpr.index() % 16 == 15);
-        (is_double && (0..3).any(may_be_last))
-            .then_some("beside a 64-bit X, Y must not read what may be the wave's last VGPR")
-    }
-
     /// Whether the pair is open to gfx11's source-parity hazard, should a source be fresh.
     pub fn is_delicate(&self, pair: &Pair) -> bool {
         let same_parity = |port| {
@@ -116,6 +116,27 @@ impl Pairer {
         };
         self.target.generation() == Generation::Gfx11 && (0..2).any(same_parity)
     }
+}
+
+/// Why a pair that the assembler takes must not be made.
+fn caution(x: &Half, y: &Half) -> Option<&'static str> {
+    let literals = || conflict::literals(x).chain(conflict::literals(y));
+    if literals().any(|value| value == Value::Opaque) && literals().count() > 1 {
+        return Some("a pair has room for one literal, and a symbol's value is not known");
+    }
+    let is_double = x.result().count() > 1;
+    let is_move = |half: &Half| half.sources[1..].iter().all(Option::is_none);
+    let shares_source = (0..3)
+        .any(|port| x.vgpr(port).is_some_and(|vgpr| y.vgpr(port) == Some(vgpr)))
+        && !(is_move(x) && is_move(y));
+    // llvm/llvm-project pull request 191264.
+    if (is_double || shares_source) && y.reads(x.result()) {
+        return Some("the pair would issue over several cycles, and Y reads what X writes");
+    }
+    // llvm/llvm-project pull request 224741. Allocations end at multiples of 16.
+    let may_be_last = |port| y.vgpr(port).is_some_and(|vgpr| vgpr.index() % 16 == 15);
+    (is_double && (0..3).any(may_be_last))
+        .then_some("beside a 64-bit X, Y must not read what may be the wave's last VGPR")
 }
 
 impl Spellings {
@@ -138,12 +159,21 @@ impl Spellings {
 
 type Arrangement<'a> = (&'a Spelling, &'a Spelling, Form);
 
-/// The ways in which each half fits its slot.
-fn arrangements<'a>(a: &'a Spellings, b: &'a Spellings) -> impl Iterator<Item = Arrangement<'a>> {
-    [(0, a, b), (0, b, a), (2, a, b), (2, b, a)].into_iter().flat_map(|(place, xs, ys)| {
-        xs.fitting(place)
-            .flat_map(move |x| ys.fitting(place + 1).map(move |y| (x, y, PLACES[place].0)))
-    })
+/// The first of the ways in which each half fits its slot that passes a test.
+fn find_arrangement<'a>(
+    a: &'a Spellings,
+    b: &'a Spellings,
+    mut passes: impl FnMut(Arrangement) -> bool,
+) -> Option<Arrangement<'a>> {
+    for (place, xs, ys) in [(0, a, b), (0, b, a), (2, a, b), (2, b, a)] {
+        for x in xs.fitting(place) {
+            let mut arrangements = ys.fitting(place + 1).map(|y| (x, y, PLACES[place].0));
+            if let Some(found) = arrangements.find(|&one| passes(one)) {
+                return Some(found);
+            }
+        }
+    }
+    None
 }
 
 fn joined((x, y, form): Arrangement) -> Pair {

@@ -71,7 +71,7 @@ pub struct Window<'a> {
     pub candidates: Nodes,
     near: [Nodes; CAPACITY],
     spellings: Vec<Option<Spellings>>,
-    /// For each node, the later ones that were tried as its partner, and those that suit it.
+    /// For each node, the others that were tried as its partner, and those that suit it.
     partners: [Cell<(Nodes, Nodes)>; CAPACITY],
 }
 
@@ -123,10 +123,9 @@ impl<'a> Window<'a> {
 
     /// The first legal pair of two candidates that is not delicate, or else the first.
     pub fn best_pair(&self, a: usize, b: usize) -> Option<Pair> {
-        let mut pairs =
-            self.pairer.pairs(self.spellings(a.min(b))?, self.spellings(a.max(b))?).peekable();
-        let first = *pairs.peek()?;
-        pairs.find(|pair| !self.pairer.is_delicate(pair)).or(Some(first))
+        let (a, b) = (self.spellings(a.min(b))?, self.spellings(a.max(b))?);
+        let robust = self.pairer.find_pair(a, b, |pair| !self.pairer.is_delicate(pair));
+        robust.or_else(|| self.pairer.find_pair(a, b, |_| true))
     }
 
     /// The candidates within reach of a node.
@@ -139,17 +138,25 @@ impl<'a> Window<'a> {
         if !contains(self.near[a], b) {
             return false;
         }
-        let (first, second) = (a.min(b), a.max(b));
-        let (tried, mut suited) = self.partners[first].get();
-        if !contains(tried, second) {
+        if !contains(self.partners[a].get().0, b) {
+            let (first, second) = (a.min(b), a.max(b));
             let both = self.spellings(first).zip(self.spellings(second));
             let suits = self.precedence.can_meet(first, second)
-                && self.result_used(first, second).is_none()
-                && both.is_some_and(|(a, b)| self.pairer.pairs(a, b).next().is_some());
-            suited |= Nodes::from(suits) << second;
-            self.partners[first].set((tried | 1 << second, suited));
+                && both.is_some_and(|(a, b)| self.pairer.can_pair(a, b))
+                && self.result_used(first, second).is_none();
+            for (node, other) in [(a, b), (b, a)] {
+                let note =
+                    |(tried, suited)| (tried | 1 << other, suited | Nodes::from(suits) << other);
+                self.partners[node].update(note);
+            }
         }
-        contains(suited, second)
+        contains(self.partners[a].get().1, b)
+    }
+
+    /// The nodes that are known by now to be no partners of this one.
+    pub fn unsuited(&self, node: usize) -> Nodes {
+        let (tried, suited) = self.partners[node].get();
+        tried & !suited
     }
 
     /// What the first node writes and the second reads or overwrites.
@@ -168,17 +175,23 @@ impl<'a> Window<'a> {
 /// For each of `nodes`, the others within [`REACH`].
 fn near(function: &Function, range: Range<usize>, nodes: Nodes) -> [Nodes; CAPACITY] {
     let (mut near, mut positions) = ([0; CAPACITY], [0; CAPACITY]);
-    let mut position = 0;
+    let (count, mut position) = (range.len(), 0);
     for (node, at) in range.enumerate() {
         let instruction = function.instruction(at);
         positions[node] = position;
         position += usize::from(instruction.is(Class::VOPD))
             + usize::from(!is_hint(instruction) && !instruction.is_silent());
-        let earlier = if contains(nodes, node) { nodes & ((1 << node) - 1) } else { 0 };
-        for other in members(earlier).filter(|&other| positions[node] - positions[other] <= REACH) {
-            near[node] |= 1 << other;
-            near[other] |= 1 << node;
+    }
+    let (mut first, mut last) = (0, 0);
+    for node in members(nodes) {
+        while positions[first] + REACH < positions[node] {
+            first += 1;
         }
+        while last + 1 < count && positions[last + 1] <= positions[node] + REACH {
+            last += 1;
+        }
+        near[node] =
+            nodes & Nodes::MAX << first & Nodes::MAX >> (CAPACITY - 1 - last) & !(1 << node);
     }
     near
 }
@@ -192,7 +205,14 @@ fn precedence(graph: &Graph, count: usize, movable: Nodes) -> Precedence {
         let still = if is_still { last_still.replace(node) } else { None };
         let direct = graph.predecessors(node).chain(still);
         before[node] = direct.fold(0, |all, other| all | before[other] | 1 << other);
-        members(before[node]).for_each(|other| after[other] |= 1 << node);
+    }
+    for node in (0..count).rev() {
+        // The latest of the nodes before it hands its followers on to those before itself.
+        let mut left: Nodes = before[node];
+        while let Some(other) = left.checked_ilog2().map(|other| other as usize) {
+            after[other] |= after[node] | 1 << node;
+            left &= !(before[other] | 1 << other);
+        }
     }
     Precedence { before, after }
 }

@@ -11,7 +11,7 @@ use amdgpu_program::{
 
 use super::ordering;
 use crate::editable::Editable;
-use crate::{effects, motion};
+use crate::{LazyProver, effects, motion};
 
 pub static COSTLY: Rule = Rule {
     code: "perf/costly-wait",
@@ -45,11 +45,11 @@ struct Stall {
 }
 
 /// `is_taken` tells the statements that another fix changes.
-pub fn find(
+pub fn find<'a>(
     function: &Function,
     editable: &Editable,
     is_taken: &[bool],
-    prover: &mut Prover,
+    prover: &mut impl LazyProver<'a>,
     cancel: &Cancel,
 ) -> Result<Vec<Finding>, Cancelled> {
     let mut findings = Vec::new();

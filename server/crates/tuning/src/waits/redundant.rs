@@ -11,6 +11,7 @@ use amdgpu_program::{
 
 use super::ordering::{self, Counters, bit};
 use crate::editable::Editable;
+use crate::{LARGE, LazyProver};
 
 pub static WAIT: Rule = Rule {
     code: "perf/redundant-wait",
@@ -44,44 +45,48 @@ pub static NOP: Rule = Rule {
 const UNMODELLED: [Counter; 4] =
     [Counter::Async, Counter::Tensor, Counter::HoldCnt, Counter::VaSsrc];
 
+/// The most statements that are taken out in one trial.
+const BATCH: usize = 256;
+
 /// Each finding comes with its statement.
-pub fn find(
+pub fn find<'a>(
     function: &Function,
     selection: &Selection,
     editable: &Editable,
-    prover: &mut Prover,
+    prover: &mut impl LazyProver<'a>,
     cancel: &Cancel,
 ) -> Result<Vec<(usize, Finding)>, Cancelled> {
-    let mut protected = ordering::protected(function);
+    let reached = reached(function);
+    let is_selected = |at: usize| match function.instruction(at).kind() {
+        Kind::Wait(_) => selection.includes(&WAIT),
+        Kind::Nop | Kind::VectorNop => selection.includes(&NOP),
+        _ => false,
+    };
+    let is_candidate = |&at: &usize| {
+        is_selected(at) && editable.is_free(at) && reached[function.flow.block_of(at)]
+    };
+    let mut candidates: Vec<_> = (0..function.statements.len()).filter(is_candidate).collect();
+    if candidates.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut protected = match function.statements.len() {
+        ..LARGE => ordering::protected(function),
+        _ => rayon::join(|| &mut **prover, || ordering::protected(function)).1,
+    };
     // A wait that is too weak wants strengthening, and its error says so.
     for fault in prover.faults() {
         let idle = (0..fault).rev().take_while(|&at| ordering::is_idle(function.instruction(at)));
         idle.for_each(|at| protected[at] = Counters::MAX);
     }
-    let reached = reached(function);
-    let is_candidate = |at: usize| match function.instruction(at).kind() {
-        Kind::Wait(_) => selection.includes(&WAIT),
-        Kind::Nop | Kind::VectorNop => selection.includes(&NOP),
-        _ => false,
-    };
-    let mut candidates: Vec<_> = (0..protected.len()).filter(|&at| is_candidate(at)).collect();
-    candidates.retain(|&at| {
-        protected[at] != Counters::MAX
-            && editable.is_free(at)
-            && reached[function.flow.block_of(at)]
-    });
+    candidates.retain(|&at| protected[at] != Counters::MAX);
     // A wait is a wait state too, and the dearer of the two, so waits are given up first.
     candidates.sort_by_key(|&at| !matches!(function.instruction(at).kind(), Kind::Wait(_)));
 
-    let mut findings = Vec::new();
-    let mut needed = Vec::new();
-    for at in candidates {
-        cancel.check()?;
-        match remove(function, at, protected[at], prover) {
-            Some(finding) => findings.push((at, finding)),
-            None => needed.push(at),
-        }
-    }
+    let removable = candidates.iter().filter(|&&at| may_go(function, at, protected[at]));
+    let removed = remove_all(&removable.copied().collect::<Vec<_>>(), prover, cancel)?;
+    let mut findings: Vec<_> = removed.iter().map(|&at| (at, removal(function, at))).collect();
+    let mut removed = removed.into_iter().peekable();
+    let needed = candidates.into_iter().filter(|at| removed.next_if_eq(at).is_none());
     for at in needed {
         cancel.check()?;
         let finding = match function.instruction(at).kind() {
@@ -110,30 +115,45 @@ fn is_adjustable(counter: Counter, protected: Counters) -> bool {
     protected & bit(counter) == 0 && !UNMODELLED.contains(&counter)
 }
 
-fn remove(
-    function: &Function,
-    at: usize,
-    protected: Counters,
-    prover: &mut Prover,
-) -> Option<Finding> {
+fn may_go(function: &Function, at: usize, protected: Counters) -> bool {
     let instruction = function.instruction(at);
-    let waits = instruction.waits(function.target);
     let is_known = instruction.kind() == Kind::VectorNop
         || instruction.first_immediate().is_some()
             && !instruction.reads().any(|read| read.is_scalar());
-    let edits = vec![Edit::Delete { at }];
-    if !is_known
-        || !waits.iter().all(|(counter, _)| is_adjustable(counter, protected))
-        || !prover.accept(&edits)
-    {
-        return None;
+    let mut waits = instruction.waits(function.target).iter();
+    is_known && waits.all(|(counter, _)| is_adjustable(counter, protected))
+}
+
+/// Takes out, in order, each statement that can go. After a run of those, it tries several at once.
+fn remove_all(
+    mut candidates: &[usize],
+    prover: &mut Prover,
+    cancel: &Cancel,
+) -> Result<Vec<usize>, Cancelled> {
+    let (mut removed, mut run) = (Vec::new(), 0);
+    while !candidates.is_empty() {
+        cancel.check()?;
+        let (batch, rest) = candidates.split_at((run / 2).clamp(1, BATCH).min(candidates.len()));
+        if prover.accept(&batch.iter().map(|&at| Edit::Delete { at }).collect::<Vec<_>>()) {
+            removed.extend(batch);
+            (candidates, run) = (rest, run + batch.len());
+        } else {
+            (candidates, run) = (if batch.len() == 1 { rest } else { candidates }, 0);
+        }
     }
+    Ok(removed)
+}
+
+fn removal(function: &Function, at: usize) -> Finding {
+    let instruction = function.instruction(at);
+    let waits = instruction.waits(function.target);
     let (rule, message) = match instruction.kind() {
         Kind::Wait(_) if waits.is_empty() => (&WAIT, "this waits for nothing".to_owned()),
         Kind::Wait(_) => (&WAIT, format!("nothing needs {} here", waits.describe(function.target))),
         _ => (&NOP, "no rule needs this nop".to_owned()),
     };
-    Some(Finding::new(rule, function.statements[at].origin, message).with_fix(Fix::safe(edits)))
+    let fix = Fix::safe(vec![Edit::Delete { at }]);
+    Finding::new(rule, function.statements[at].origin, message).with_fix(fix)
 }
 
 fn set_count(at: usize, count: i64) -> Vec<Edit> {
