@@ -14,6 +14,9 @@ const ENDINGS: [char; 2] = ['\r', '\n'];
 /// How many lines [`Lines`] looks up at a time.
 const PAGE: usize = 64;
 
+/// Edits that are this many bytes apart are quicker to make in place.
+const SPARSE: usize = 2048;
+
 /// A line and a byte within it, both from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
@@ -112,7 +115,25 @@ pub fn lines_containing(text: &Rope, needle: &str) -> Vec<u32> {
 }
 
 /// Applies edits that are in order and do not overlap.
-pub fn apply<'a>(text: &Rope, edits: impl IntoIterator<Item = &'a TextEdit>) -> Rope {
+pub fn apply(text: &Rope, edits: &[TextEdit]) -> Rope {
+    if edits.len() > text.len_bytes() / SPARSE {
+        return rebuilt(text, edits);
+    }
+    // The copy shares the chunks that no edit touches, which tells the next check what is the same.
+    let mut edited = text.clone();
+    let offset =
+        |at: Point| text.byte_to_char(text.line_to_byte(at.line as usize) + at.byte as usize);
+    for edit in edits.iter().rev() {
+        let start = offset(edit.start);
+        if edit.start < edit.end {
+            edited.remove(start..offset(edit.end));
+        }
+        edited.insert(start, &edit.text);
+    }
+    edited
+}
+
+fn rebuilt(text: &Rope, edits: &[TextEdit]) -> Rope {
     let mut reader = Reader { chunks: text.chunks(), rest: "", at: Point::default() };
     let mut builder = RopeBuilder::new();
     for edit in edits {

@@ -34,6 +34,28 @@ pub struct Prover<'a> {
 #[derive(Default)]
 pub struct Groundwork(Memo);
 
+impl Groundwork {
+    fn solve(&mut self, function: &Function, selection: &Selection) -> Solution {
+        let model = Model::new(function, classes_in(function), selection, Purpose::Prove);
+        Solution::new(function, model, &mut self.0, &Cancel::default()).expect("nothing cancels it")
+    }
+
+    /// Whether the edits leave no finding at all. For many edits, that is quicker to show than that none is new.
+    pub fn is_flawless(
+        &mut self,
+        function: &Function,
+        edits: &[Edit],
+        selection: &Selection,
+    ) -> bool {
+        !touches_pinned(function, edits)
+            && self.solve(&function.edited(edits), selection).violations.is_empty()
+    }
+}
+
+fn touches_pinned(function: &Function, edits: &[Edit]) -> bool {
+    edits.iter().filter_map(Edit::subject).any(|at| standalone::pins(function, at))
+}
+
 /// The consumer's place, the producer's, the register and what is missing.
 type Lack = (Site, Option<Site>, Option<Register>, Remedy);
 
@@ -59,9 +81,7 @@ fn place_of(site: Site) -> Site {
 
 impl<'a> Prover<'a> {
     pub fn new(function: &'a Function, selection: &Selection, groundwork: &mut Groundwork) -> Self {
-        let model = Model::new(function, classes_in(function), selection, Purpose::Prove);
-        let solution = Solution::new(function, model, &mut groundwork.0, &Cancel::default())
-            .expect("nothing cancels it");
+        let solution = groundwork.solve(function, selection);
         let known = solution.violations.iter().flat_map(lacks).collect();
         Self {
             function,
@@ -80,7 +100,7 @@ impl<'a> Prover<'a> {
     }
 
     fn attempt(&self, edits: &[Edit]) -> Option<Changes> {
-        if edits.iter().filter_map(Edit::subject).any(|at| standalone::pins(self.function, at)) {
+        if touches_pinned(self.function, edits) {
             return None;
         }
         let is_known =

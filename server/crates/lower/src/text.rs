@@ -2,17 +2,65 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use ropey::Rope;
 
-/// The lines that differ between two texts. All before and after them are equal.
+/// A change of fewer lines is not searched for parts that are the same.
+const SHORT: usize = 64;
+
+/// A run of lines that may differ between two texts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
     pub old: Range<usize>,
-    /// Starts where `old` does.
     pub new: Range<usize>,
 }
 
-pub fn changed_lines(old: &Rope, new: &Rope) -> Option<Change> {
+/// In order. All lines before, between and after the changes are equal.
+pub fn changed_lines(old: &Rope, new: &Rope) -> Vec<Change> {
+    let Some(mut rest) = outermost_change(old, new) else { return Vec::new() };
+    let mut changes = Vec::new();
+    for (from, to) in shared_bytes(old, new, &rest) {
+        // The lines at its ends lie partly outside it.
+        let first = old.byte_to_line(from.start) + 1;
+        let count = old.byte_to_line(from.end).saturating_sub(first);
+        let to = new.byte_to_line(to) + 1;
+        let holds =
+            |lines: &Range<usize>, first| lines.start <= first && first + count <= lines.end;
+        if count > 0 && holds(&rest.old, first) && holds(&rest.new, to) {
+            changes.push(Change { old: rest.old.start..first, new: rest.new.start..to });
+            (rest.old.start, rest.new.start) = (first + count, to + count);
+        }
+    }
+    changes.push(rest);
+    changes
+}
+
+/// The runs of chunks that two ropes share within a change: their bytes in the old, and their start in the new.
+fn shared_bytes(old: &Rope, new: &Rope, within: &Change) -> Vec<(Range<usize>, usize)> {
+    fn chunks(text: &Rope, lines: Range<usize>) -> impl Iterator<Item = (*const str, usize)> {
+        let bytes = text.line_to_byte(lines.start)..text.line_to_byte(lines.end);
+        let placed = text.byte_slice(bytes.clone()).chunks().scan(bytes.start, |next, chunk| {
+            Some((chunk, std::mem::replace(next, *next + chunk.len())))
+        });
+        placed.map(|(chunk, start)| (std::ptr::from_ref(chunk), start))
+    }
+    if within.old.len().min(within.new.len()) < SHORT {
+        return Vec::new();
+    }
+    let places: HashMap<_, _> = chunks(old, within.old.clone()).collect();
+    let mut runs = Vec::<(Range<usize>, usize)>::new();
+    for (chunk, to) in chunks(new, within.new.clone()) {
+        let Some(&from) = places.get(&chunk) else { continue };
+        let end = from + (chunk as *const [u8]).len();
+        match runs.last_mut() {
+            Some((run, start)) if run.end == from && *start + run.len() == to => run.end = end,
+            _ => runs.push((from..end, to)),
+        }
+    }
+    runs
+}
+
+fn outermost_change(old: &Rope, new: &Rope) -> Option<Change> {
     let prefix = common_length::<false>(old, new);
     if prefix == old.len_bytes() && prefix == new.len_bytes() {
         return None;
@@ -91,9 +139,19 @@ mod tests {
     #[test]
     fn only_the_changed_lines_are_named() {
         let change = |old, new| changed_lines(&Rope::from_str(old), &Rope::from_str(new));
-        assert_eq!(change("a\nb\n", "a\nb\n"), None);
-        assert_eq!(change("a\nb\nc\n", "a\nc\n"), Some(Change { old: 1..2, new: 1..1 }));
-        assert_eq!(change("a\nb\nc", "a\nxb\nc"), Some(Change { old: 1..2, new: 1..2 }));
+        assert_eq!(change("a\nb\n", "a\nb\n"), []);
+        assert_eq!(change("a\nb\nc\n", "a\nc\n"), [Change { old: 1..2, new: 1..1 }]);
+        assert_eq!(change("a\nb\nc", "a\nxb\nc"), [Change { old: 1..2, new: 1..2 }]);
+    }
+
+    #[test]
+    fn edits_far_apart_are_told_apart() {
+        let old = Rope::from_str(&"a line of some length\n".repeat(10_000));
+        let mut new = old.clone();
+        [9000, 5000, 1000].into_iter().for_each(|line| new.insert(new.line_to_char(line), "b\n"));
+        let changes = changed_lines(&old, &new);
+        assert_eq!(changes.len(), 3);
+        assert!(changes.iter().all(|change| change.new.len() < 200), "{changes:?}");
     }
 
     #[test]
@@ -105,17 +163,17 @@ mod tests {
         };
         let lines = |text: &Rope| text.lines().map(String::from).collect::<Vec<_>>();
         for round in 0..3000 {
-            let old = Rope::from_str(&text(if round % 50 == 0 { 5000 } else { 8 }));
+            let old = Rope::from_str(&text(if round % 50 == 0 { 12_000 } else { 8 }));
             let mut new = old.clone();
-            let at = round * 7 % (old.len_chars() + 1);
-            new.remove(at..(at + round % 3).min(old.len_chars()));
-            new.insert(at, &text(3));
-            let Some(change) = changed_lines(&old, &new) else {
-                assert_eq!(old, new);
-                continue;
-            };
+            for edit in 0..1 + old.len_chars() / 1500 {
+                let at = (round * 7 + edit * 2711) % (new.len_chars() + 1);
+                new.remove(at..(at + round % 3).min(new.len_chars()));
+                new.insert(at, &text(3));
+            }
             let mut patched = lines(&old);
-            patched.splice(change.old, lines(&new)[change.new].to_vec());
+            for change in changed_lines(&old, &new).into_iter().rev() {
+                patched.splice(change.old, lines(&new)[change.new].to_vec());
+            }
             assert_eq!(patched, lines(&new));
         }
     }

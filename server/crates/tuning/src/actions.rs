@@ -1,13 +1,13 @@
 //! The rewrites that a user asks for at the cursor. Each has a cheap test of whether to offer it.
 
-use std::cell::LazyCell;
 use std::ops::Range;
 
 use amdgpu_program::pair::{self, Half};
 use amdgpu_program::{Cancel, Edit, Fix, Function};
 
 use crate::editable::Editable;
-use crate::rounds::Barren;
+use crate::proofs::Proofs;
+use crate::rounds::Notes;
 use crate::vopd::{self, fuse};
 use crate::{delay, is_allocated};
 
@@ -35,16 +35,10 @@ pub fn fuse_one(function: &Function, at: usize) -> Option<Fix> {
 
 pub fn fuse_all(function: &Function, statements: Range<usize>, cancel: &Cancel) -> Option<Fix> {
     (is_allocated(function) && fuse::applies_to(function)).then_some(())?;
-    let mut prover = LazyCell::new(|| crate::prover(function));
-    let fusions = fuse::all(
-        function,
-        statements,
-        &Editable::new(function),
-        &mut Barren::default(),
-        &mut prover,
-        cancel,
-    )
-    .ok()?;
+    let (Notes { groundwork, barren }, editable) = (&mut Notes::default(), Editable::new(function));
+    let mut proofs = Proofs::new(function, groundwork);
+    proofs.is_last = true;
+    let fusions = fuse::all(function, statements, &editable, barren, &mut proofs, cancel).ok()?;
     fix(fusions.into_iter().flat_map(|fusion| fusion.edits))
 }
 

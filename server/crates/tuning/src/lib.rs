@@ -11,20 +11,20 @@ mod effects;
 mod excerpt;
 mod motion;
 mod pressure;
+mod proofs;
 mod rounds;
 mod vopd;
 mod waits;
 
 use std::cell::LazyCell;
-use std::ops::DerefMut;
 
-use amdgpu_hazards::{Groundwork, Prover};
 use amdgpu_program::{Cancel, Cancelled, Edit, Finding, Fix, Function, Rule, Selection};
 
 pub use cache::Tuner;
 pub use delay::keep_delay_hints;
 use editable::Editable;
 use excerpt::Excerpt;
+use proofs::{Proofs, prover};
 pub use vopd::{Neighbour, PairChecker, pair_neighbours};
 use waits::{costly, redundant};
 
@@ -54,23 +54,24 @@ fn hints(
         return Ok(findings);
     }
     let editable = LazyCell::new(|| Editable::new(function));
-    let mut prover = LazyCell::new(|| prover_on(function, groundwork));
+    let mut proofs = Proofs::new(function, groundwork);
     let all = 0..function.statements.len();
     let mut is_taken = vec![false; all.end];
     if selection.includes(&redundant::WAIT) || selection.includes(&redundant::NOP) {
-        for (at, finding) in redundant::find(function, selection, &editable, &mut prover, cancel)? {
+        for (at, finding) in redundant::find(function, selection, &editable, &mut proofs, cancel)? {
             is_taken[at] = true;
             findings.push(finding);
         }
     }
     if selection.includes(&vopd::rules::UNPAIRED) && vopd::fuse::applies_to(function) {
-        for fusion in vopd::fuse::all(function, all, &editable, barren, &mut prover, cancel)? {
+        proofs.is_last = !selection.includes(&costly::COSTLY);
+        for fusion in vopd::fuse::all(function, all, &editable, barren, &mut proofs, cancel)? {
             is_taken[fusion.statements.clone()].fill(true);
             findings.push(fusion.finding(function));
         }
     }
     if selection.includes(&costly::COSTLY) {
-        findings.extend(costly::find(function, &editable, &is_taken, &mut prover, cancel)?);
+        findings.extend(costly::find(function, &editable, &is_taken, &mut proofs, cancel)?);
     }
     if selection.includes(&delay::STALE) {
         findings.extend(delay::stale(function, &editable));
@@ -91,17 +92,3 @@ pub fn is_safe_alone(function: &Function, fix: &Fix) -> bool {
 fn is_allocated(function: &Function) -> bool {
     function.virtual_registers.is_empty()
 }
-
-fn prover(function: &Function) -> Prover<'_> {
-    prover_on(function, &mut Groundwork::default())
-}
-
-/// A rewrite answers to every rule, whichever the user has selected.
-fn prover_on<'a>(function: &'a Function, groundwork: &mut Groundwork) -> Prover<'a> {
-    Prover::new(function, &Selection { strict: true, ..Selection::default() }, groundwork)
-}
-
-/// A prover that is made only once it is asked something.
-trait LazyProver<'a>: DerefMut<Target = Prover<'a>> + Send {}
-
-impl<'a, Lazy: DerefMut<Target = Prover<'a>> + Send> LazyProver<'a> for Lazy {}

@@ -27,8 +27,8 @@ fn renamed(fixture: Fixture, name: &str) -> String {
     rename(fixture.document(), fixture.cursor, name).map_or_else(
         |refusal| refusal,
         |edits| {
-            let own = edits.iter().filter(|edit| edit.file == FileId::ROOT);
-            text::apply(fixture.document().text(), own).to_string()
+            let own = edits.into_iter().filter(|edit| edit.file == FileId::ROOT).collect_vec();
+            text::apply(fixture.document().text(), &own).to_string()
         },
     )
 }

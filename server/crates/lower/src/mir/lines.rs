@@ -1,5 +1,7 @@
 //! What is known of each line of the document, kept from one text to the next.
 
+use std::ops::Range;
+
 use amdgpu_isa::Target;
 use amdgpu_program::{Cancel, Cancelled, Origin, Span};
 use amdgpu_syntax::mir::Parser;
@@ -37,6 +39,10 @@ impl Line {
         Self { shape, indent, facts, meaning: Meaning::default(), target: None }
     }
 
+    fn take(&mut self) -> Self {
+        Self { facts: self.facts.take(), meaning: std::mem::take(&mut self.meaning), ..*self }
+    }
+
     pub fn facts(&self) -> &[Fact] {
         self.facts.as_deref().map_or(&[], Box::as_ref)
     }
@@ -50,6 +56,11 @@ impl Line {
     pub fn needs_meaning(&self, target: Target) -> bool {
         self.shape != Shape::Blank && self.target != Some(target)
     }
+}
+
+/// A line with a virtual register seldom comes twice, so its text is not worth keeping.
+fn recurs(meaning: &Meaning) -> bool {
+    meaning.parsed.as_ref().is_none_or(|it| it.virtuals.is_empty())
 }
 
 fn without_indentation(text: &str) -> &str {
@@ -70,19 +81,44 @@ impl Lines {
     }
 
     pub fn update(&mut self, text: &Rope) {
-        let change = match self.text.replace(text.clone()) {
-            Some(old) => changed_lines(&old, text),
-            None => Some(Change { old: 0..0, new: 0..text.len_lines() }),
+        let before = self.text.replace(text.clone());
+        let changes = match &before {
+            Some(before) => changed_lines(before, text),
+            None => vec![Change { old: 0..0, new: 0..text.len_lines() }],
         };
-        let Some(Change { old, new }) = change else { return };
-        self.lines.splice(old, new.clone().map(|_| Line::new("")));
-        for start in new.clone().step_by(BATCH) {
-            let batch = start..new.end.min(start + BATCH);
-            let texts = copy_lines(text, batch.clone());
-            for (line, text) in self.lines[batch].iter_mut().zip(split_lines(&texts)) {
-                *line = Line::new(text);
+        let Some((first, last)) = changes.first().zip(changes.last()) else { return };
+        let before = before.unwrap_or_default();
+        let mut lines = Vec::with_capacity(last.new.end - first.new.start);
+        let mut done = first.old.start;
+        for Change { old, new } in &changes {
+            lines.extend(self.lines[done..old.start].iter_mut().map(Line::take));
+            for offset in (0..new.len()).step_by(BATCH) {
+                let [old, new] = [old, new].map(|all| {
+                    all.end.min(all.start + offset)..all.end.min(all.start + offset + BATCH)
+                });
+                let end = lines.len() + new.len();
+                self.read(&copy_lines(text, new), &before, old, &mut lines);
+                // The text's last line has no end, and may be empty.
+                lines.resize_with(end, || Line::new(""));
             }
+            done = old.end;
         }
+        match self.lines.is_empty() {
+            true => self.lines = lines,
+            false => drop(self.lines.splice(first.old.start..last.old.end, lines)),
+        }
+    }
+
+    /// Lines with virtual registers are not among `meanings`, so those that have only moved are taken from `old`.
+    fn read(&mut self, texts: &str, before: &Rope, old: Range<usize>, lines: &mut Vec<Line>) {
+        let is_rare = |line: &Line| !recurs(&line.meaning);
+        let old_lines = &mut self.lines[old.clone()];
+        let old =
+            if old_lines.iter().any(is_rare) { copy_lines(before, old) } else { String::new() };
+        let mut rare: HashMap<_, _> =
+            split_lines(&old).zip(old_lines).filter(|(_, line)| is_rare(line)).collect();
+        let line = |text| rare.remove(text).map_or_else(|| Line::new(text), Line::take);
+        lines.extend(split_lines(texts).map(line));
     }
 
     /// Gives a meaning to these lines, whose numbers ascend.
@@ -132,9 +168,6 @@ impl Lines {
         for (number, position) in waiting {
             self.lines[number].meaning = meanings[position].clone();
         }
-        // A line with a virtual register seldom comes twice, so its text is not worth keeping.
-        let recurs =
-            |meaning: &Meaning| meaning.parsed.as_ref().is_none_or(|it| it.virtuals.is_empty());
         let kept = new.into_iter().zip(meanings).filter(|(_, meaning)| recurs(meaning));
         known.extend(kept.map(|(text, meaning)| (text.into(), meaning)));
     }

@@ -147,7 +147,7 @@ impl Operation {
     }
 
     /// Its part of a pair's opcode name: a name and an encoding.
-    pub(super) fn component(&self, form: Form) -> [&'static str; 2] {
+    pub fn component(&self, form: Form) -> [&'static str; 2] {
         if self.is_bitop() || form == Form::Vopd3 && self.table.is_some() {
             return ["BITOP2_B32", "_e64"];
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use amdgpu_isa::{Class, WaveSize};
 use amdgpu_program::pair::{self, Pair};
-use amdgpu_program::{Edit, Finding, Fix, Function, Selection};
+use amdgpu_program::{Edit, Finding, Fix, Function, Rule, Selection, Severity};
 use foldhash::HashSet;
 
 use super::conflict;
@@ -23,7 +23,8 @@ pub struct PairChecker {
 impl PairChecker {
     pub fn check(&mut self, function: &Function, selection: &Selection) -> Vec<Finding> {
         let mut findings = Vec::new();
-        if !super::exists_on(function.target) {
+        let is_wanted = |rule: &&Rule| selection.includes(rule) && rule.severity > Severity::Hint;
+        if !super::exists_on(function.target) || !super::rules::ALL.iter().any(is_wanted) {
             return findings;
         }
         if self.legal.len() > MEMORY {

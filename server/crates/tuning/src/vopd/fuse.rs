@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use amdgpu_hazards::Prover;
-use amdgpu_isa::WaveSize;
+use amdgpu_isa::{Generation, WaveSize};
 use amdgpu_program::{Cancel, Cancelled, Edit, Finding, Fix, Function};
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -13,9 +13,10 @@ use super::draft::{Draft, Fusion};
 use super::pairing::Pairer;
 use super::window::{CAPACITY, REACH, Window};
 use super::{matching, rules};
+use crate::LARGE;
 use crate::editable::Editable;
+use crate::proofs::Proofs;
 use crate::rounds::Barren;
-use crate::{LARGE, LazyProver};
 
 /// How many places for one pair are put to the hazard rules.
 const LANDINGS: usize = 2;
@@ -25,55 +26,80 @@ pub fn applies_to(function: &Function) -> bool {
 }
 
 /// As many pairs as can be found among `statements`. The prover accepts them all.
-pub fn all<'a>(
+pub fn all(
     function: &Function,
     statements: Range<usize>,
     editable: &Editable,
     barren: &mut Barren,
-    prover: &mut impl LazyProver<'a>,
+    proofs: &mut Proofs,
     cancel: &Cancel,
 ) -> Result<Vec<Fusion>, Cancelled> {
     let pairer = Pairer::new(function);
     let window = |range: &Range<usize>| Window::new(function, range.clone(), editable, pairer);
     let stretches: Vec<_> = editable.stretches(statements.clone()).collect();
-    // Proofs build on each other, but other threads can draft the windows that will come up if all proofs succeed.
-    let draft_ahead = |stretch: &Range<usize>| {
-        let mut drafted = Vec::new();
+    // Proofs build on each other, but the windows that come up if all succeed can be drafted in any order.
+    let draft_stretch = |stretch: &Range<usize>| {
+        let mut drafts = Vec::new();
         sweep(stretch.clone(), cancel, |range| {
-            let window = (!barren.contains(function, range.clone())).then(|| window(&range));
-            let fusions = window.flatten().map_or_else(Vec::new, |window| proposal(&window));
-            let end = fusions.last().map(|last| last.statements.end);
-            drafted.push((range.start, fusions));
-            end
-        });
-        drafted
-    };
-    let mut drafted = HashMap::default();
-    if statements.len() >= LARGE {
-        let draft_all = || stretches.par_iter().flat_map_iter(draft_ahead).collect();
-        (_, drafted) = rayon::join(|| &mut **prover, draft_all);
-    }
-    let mut fusions = Vec::new();
-    for stretch in stretches {
-        sweep(stretch, cancel, |range| {
             if barren.contains(function, range.clone()) {
                 return None;
             }
-            let window = LazyCell::new(|| window(&range));
-            let drafted = drafted.remove(&range.start).or_else(|| window.as_ref().map(proposal));
-            let mut found = drafted.unwrap_or_default();
-            if !found.is_empty() && !accept(prover, found.iter().flat_map(|fusion| &fusion.edits)) {
-                found = window.as_ref().map_or_else(Vec::new, |window| one_by_one(window, prover));
+            let fusions = window(&range).map_or_else(Vec::new, |window| proposal(&window));
+            let end = fusions.last().map(|last| last.statements.end);
+            drafts.push((range, fusions));
+            end
+        });
+        drafts
+    };
+    let is_large = statements.len() >= LARGE;
+    let draft_all = || -> Vec<_> {
+        match is_large {
+            true => stretches.par_iter().flat_map_iter(draft_stretch).collect(),
+            false => stretches.iter().flat_map(draft_stretch).collect(),
+        }
+    };
+    // On gfx11, some pair is nearly sure to make a hazard.
+    let is_hopeful =
+        proofs.can_do_without_prover() && function.target.generation() != Generation::Gfx11;
+    let drafts = match is_hopeful {
+        true => draft_all(),
+        false => {
+            if is_large {
+                proofs.beside(draft_all)
+            } else {
+                Vec::new()
             }
-            let end = found.last().map(|last| last.statements.end);
+        }
+    };
+    cancel.check()?;
+    let is_proved = is_hopeful && proofs.is_flawless(&edits(drafts.iter().flat_map(|(_, it)| it)));
+
+    let (mut drafts, mut fusions) = (HashMap::from_iter(drafts), Vec::new());
+    for stretch in stretches {
+        sweep(stretch, cancel, |range| {
+            let window = LazyCell::new(|| window(&range));
+            let mut found = match drafts.remove(&range) {
+                Some(drafted) => drafted,
+                None if barren.contains(function, range.clone()) => return None,
+                None => window.as_ref().map_or_else(Vec::new, proposal),
+            };
+            if !is_proved && !found.is_empty() && !proofs.prover().accept(&edits(&found)) {
+                let retry = |window| one_by_one(window, proofs.prover());
+                found = window.as_ref().map_or_else(Vec::new, retry);
+            }
             if found.is_empty() {
                 barren.insert(function, range.clone());
             }
+            let end = found.last().map(|last| last.statements.end);
             fusions.extend(found);
             end
         });
     }
     cancel.check().map(|()| fusions)
+}
+
+fn edits<'a>(fusions: impl IntoIterator<Item = &'a Fusion>) -> Vec<Edit> {
+    fusions.into_iter().flat_map(|fusion| &fusion.edits).cloned().collect()
 }
 
 /// Goes through a stretch in windows. `search` tells where its changes end.
@@ -121,13 +147,8 @@ fn one_by_one(window: &Window, prover: &mut Prover) -> Vec<Fusion> {
         }
     }
     let mut fusions = draft.fusions();
-    fusions.retain(|fusion| accept(prover, &fusion.edits));
+    fusions.retain(|fusion| prover.accept(&fusion.edits));
     fusions
-}
-
-fn accept<'a>(prover: &mut Prover, edits: impl IntoIterator<Item = &'a Edit>) -> bool {
-    let edits: Vec<_> = edits.into_iter().cloned().collect();
-    edits.is_empty() || prover.accept(&edits)
 }
 
 /// The draft with one more pair, in the first way that makes no hazard.

@@ -11,7 +11,8 @@ use amdgpu_program::{
 
 use super::ordering;
 use crate::editable::Editable;
-use crate::{LazyProver, effects, motion};
+use crate::proofs::Proofs;
+use crate::{effects, motion};
 
 pub static COSTLY: Rule = Rule {
     code: "perf/costly-wait",
@@ -45,11 +46,11 @@ struct Stall {
 }
 
 /// `is_taken` tells the statements that another fix changes.
-pub fn find<'a>(
+pub fn find(
     function: &Function,
     editable: &Editable,
     is_taken: &[bool],
-    prover: &mut impl LazyProver<'a>,
+    proofs: &mut Proofs,
     cancel: &Cancel,
 ) -> Result<Vec<Finding>, Cancelled> {
     let mut findings = Vec::new();
@@ -72,8 +73,11 @@ pub fn find<'a>(
                 true => Vec::new(),
                 false => fillers(function, &stall, stretch.start, at..end, editable),
             };
-            let is_needed = || !prover.allows(&[Edit::Delete { at }]);
-            if fillers.is_empty() && !stall.is_notable || !is_needed() {
+            if fillers.is_empty() && !stall.is_notable {
+                continue;
+            }
+            let prover = proofs.prover();
+            if prover.allows(&[Edit::Delete { at }]) {
                 continue;
             }
             let fill = fill(function, at, fillers, prover);

@@ -11,7 +11,7 @@ use amdgpu_program::{
 
 use super::ordering::{self, Counters, bit};
 use crate::editable::Editable;
-use crate::{LARGE, LazyProver};
+use crate::proofs::Proofs;
 
 pub static WAIT: Rule = Rule {
     code: "perf/redundant-wait",
@@ -49,11 +49,11 @@ const UNMODELLED: [Counter; 4] =
 const BATCH: usize = 256;
 
 /// Each finding comes with its statement.
-pub fn find<'a>(
+pub fn find(
     function: &Function,
     selection: &Selection,
     editable: &Editable,
-    prover: &mut impl LazyProver<'a>,
+    proofs: &mut Proofs,
     cancel: &Cancel,
 ) -> Result<Vec<(usize, Finding)>, Cancelled> {
     let reached = reached(function);
@@ -69,10 +69,8 @@ pub fn find<'a>(
     if candidates.is_empty() {
         return Ok(Vec::new());
     }
-    let mut protected = match function.statements.len() {
-        ..LARGE => ordering::protected(function),
-        _ => rayon::join(|| &mut **prover, || ordering::protected(function)).1,
-    };
+    let mut protected = proofs.beside(|| ordering::protected(function));
+    let prover = proofs.prover();
     // A wait that is too weak wants strengthening, and its error says so.
     for fault in prover.faults() {
         let idle = (0..fault).rev().take_while(|&at| ordering::is_idle(function.instruction(at)));

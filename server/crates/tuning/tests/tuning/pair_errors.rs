@@ -171,7 +171,8 @@ fn every_pair_that_the_slots_allow_is_in_the_instruction_table() {
         let fitting =
             |slot| OPERATIONS.iter().filter(move |operation| operation.fits(slot, form, target));
         for (x, y) in fitting(Slot::X).flat_map(|x| fitting(Slot::Y).map(move |y| (x, y))) {
-            let name = format!("V_DUAL_{}_X_{}_{family}", x.component(form), y.component(form));
+            let [x_name, y_name] = [x, y].map(|one| one.component(form).concat());
+            let name = format!("V_DUAL_{x_name}_X_{y_name}_{family}");
             assert!(
                 Opcode::from_mir_name(&name, target.processor).is_some_and(Opcode::is_available),
                 "{name}"

@@ -85,9 +85,8 @@ impl Expansion {
         cancel: &Cancel,
         print: bool,
     ) -> Result<Finished, Cancelled> {
-        if let Some(change) = changed_lines(&self.text, text) {
-            self.segments.retain_mut(|segment| segment.survives(&change));
-        }
+        let changes = changed_lines(&self.text, text);
+        self.segments.retain_mut(|segment| segment.survives(&changes));
         self.text = text.clone();
         let mut old = VecDeque::from(std::mem::take(&mut self.segments));
         if print {
@@ -110,24 +109,30 @@ impl Expansion {
 }
 
 impl Segment {
-    /// Moves it to its new lines, unless the edit touches it or a macro that it uses.
-    fn survives(&mut self, change: &Change) -> bool {
-        let edited = change.old.start as u32..change.old.end as u32;
-        let is_edited = |lines: &Range<u32>| lines.start < edited.end && edited.start < lines.end;
+    /// Moves it to its new lines, unless an edit touches it or a macro that it uses.
+    fn survives(&mut self, changes: &[Change]) -> bool {
+        let above = |line: u32| changes.partition_point(|change| change.old.end <= line as usize);
+        let is_edited = |lines: &Range<u32>| {
+            changes.get(above(lines.start)).is_some_and(|next| next.old.start < lines.end as usize)
+        };
         let mut used = self.macros.reads.iter().filter_map(|(_, defined)| defined.as_ref());
         if is_edited(&self.lines)
             || used.any(|it| it.file == FileId::ROOT && is_edited(&it.lines()))
         {
             return false;
         }
-        let shift = (change.new.end as u32).wrapping_sub(edited.end);
-        if shift == 0 || self.lines.start < edited.end {
+        let earlier = &changes[..above(self.lines.start)];
+        if earlier.iter().all(|change| change.old.end == change.new.end) {
             return true;
         }
-        self.lines = self.lines.start.wrapping_add(shift)..self.lines.end.wrapping_add(shift);
+        let moved = |line: u32| {
+            let last = changes[..above(line)].last();
+            last.map_or(line, |last| line - last.old.end as u32 + last.new.end as u32)
+        };
+        self.lines = moved(self.lines.start)..moved(self.lines.start) + self.lines.len() as u32;
         let renumber = |file, line: &mut u32| {
-            if file == FileId::ROOT && *line >= edited.end {
-                *line = line.wrapping_add(shift);
+            if file == FileId::ROOT {
+                *line = moved(*line);
             }
         };
         self.output.renumber(renumber);
