@@ -11,8 +11,10 @@ pub struct Search {
 
 impl Search {
     /// `find` is the same each time. It judges every line alone, and gives their numbers in order.
-    pub fn lines(&mut self, text: &Rope, find: impl FnOnce(&Rope) -> Vec<u32>) -> &[u32] {
-        if let Some(Change { old, new }) = changed_lines(&self.text, text) {
+    pub fn lines(&mut self, text: &Rope, find: impl Fn(&Rope) -> Vec<u32>) -> &[u32] {
+        for Change { old, new } in changed_lines(&self.text, text) {
+            // The changes above it have been followed already.
+            let old = new.start..new.start + old.len();
             let part = text.slice(text.line_to_char(new.start)..text.line_to_char(new.end));
             let added = find(&part.into()).into_iter().map(|line| new.start as u32 + line);
             let [first, end] = [old.start, old.end]

@@ -40,15 +40,24 @@ impl Groundwork {
         Solution::new(function, model, &mut self.0, &Cancel::default()).expect("nothing cancels it")
     }
 
-    /// Whether the edits leave no finding at all. For many edits, that is quicker to show than that none is new.
-    pub fn is_flawless(
-        &mut self,
-        function: &Function,
-        edits: &[Edit],
-        selection: &Selection,
-    ) -> bool {
-        !touches_pinned(function, edits)
-            && self.solve(&function.edited(edits), selection).violations.is_empty()
+    /// Whether the edits leave no finding that is new or worse. For edits all over a function, solving it afresh is
+    /// quicker than a trial, and the function as it was needs solving only if there are findings.
+    pub fn allows(&mut self, function: &Function, edits: &[Edit], selection: &Selection) -> bool {
+        if touches_pinned(function, edits) {
+            return false;
+        }
+        let mut violations = self.solve(&function.edited(edits), selection).violations;
+        if violations.is_empty() {
+            return true;
+        }
+        let known: HashSet<_> =
+            self.solve(function, selection).violations.iter().flat_map(lacks).collect();
+        let layout = function.layout(0..function.statements.len(), edits);
+        let source = |site: Site| {
+            layout[site as usize].source.unwrap_or(layout[site as usize].place) as Site
+        };
+        violations.iter_mut().for_each(|violation| violation.relocate(source));
+        violations.iter().flat_map(lacks).all(|lack| known.contains(&lack))
     }
 }
 

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use crate::demand::Violation;
 use crate::flow::Solution;
-use crate::machine::{Code, Machine, KnownParts, State};
+use crate::machine::{Code, KnownParts, Machine, State};
 use crate::op::Site;
 
 /// One statement of a changed segment.

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use rayon::prelude::*;
 
+use crate::pressure;
 use crate::rounds::Notes;
 
 /// Where fixes change more than one statement in this many, little of a proof holds for the next round.
@@ -29,7 +30,7 @@ struct Known {
 }
 
 impl Tuner {
-    /// For rounds of fixes. It looks for pairs again only where the code has changed, and so may miss one that a change
+    /// For rounds of fixes. It looks for pairs and orders again only where the code has changed, and so may miss one that a change
     /// further away has made safe.
     pub fn for_fixing() -> Self {
         Self { notes: Some(HashMap::default()), ..Self::default() }
@@ -42,11 +43,13 @@ impl Tuner {
         selection: &Selection,
         cancel: &Cancel,
     ) -> Result<Vec<Vec<Finding>>, Cancelled> {
+        let unallocated = functions.iter().filter(|function| !crate::is_allocated(function));
+        let patience = pressure::patience(unallocated.map(|one| one.statements.len()).sum());
         let is_fixing = self.notes.is_some();
         let mut take_notes = |name| self.notes.as_mut()?.remove(name);
         let jobs: Vec<_> = functions.iter().map(|one| (one, take_notes(&one.name))).collect();
         let find = |(function, notes): (&Function, Option<Notes>)| {
-            let (code, places) = keys(function, selection);
+            let (code, places) = keys(function, (selection, patience));
             let holds = |known: &&Arc<Known>| {
                 known.places == places && known.resources == function.resources
                     || known.findings.is_empty() && crate::is_allocated(function)
@@ -55,7 +58,7 @@ impl Tuner {
                 return Ok((known.findings.clone(), Some((code, known.clone())), notes));
             }
             let mut notes = notes.unwrap_or_default();
-            let findings = crate::hints(function, selection, &mut notes, cancel)?;
+            let findings = crate::hints(function, selection, patience, &mut notes, cancel)?;
             notes.barren.end_round();
             let edits: usize =
                 findings.iter().flat_map(|it| &it.fixes).map(|it| it.edits.len()).sum();
@@ -84,9 +87,9 @@ impl Tuner {
 }
 
 /// Hashes of what decides the hints, and of where it was written.
-fn keys(function: &Function, selection: &Selection) -> (u64, u64) {
+fn keys(function: &Function, settings: impl Hash) -> (u64, u64) {
     let [mut code, mut places] = [(); 2].map(|()| FixedState::default().build_hasher());
-    (function.fingerprint(), selection, function.resources.expert_scheduling).hash(&mut code);
+    (function.fingerprint(), settings, function.resources.expert_scheduling).hash(&mut code);
     function.origin.hash(&mut places);
     for origin in function.statements.iter().map(|statement| statement.origin) {
         (origin.file, origin.expansion.is_some()).hash(&mut code);

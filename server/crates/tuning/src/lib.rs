@@ -43,13 +43,14 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 fn hints(
     function: &Function,
     selection: &Selection,
+    patience: usize,
     rounds::Notes { groundwork, barren }: &mut rounds::Notes,
     cancel: &Cancel,
 ) -> Result<Vec<Finding>, Cancelled> {
     let mut findings = Vec::new();
     if !is_allocated(function) {
         if selection.includes(&pressure::PRESSURE) {
-            findings.extend(pressure::hint(function, cancel)?);
+            findings.extend(pressure::hint(function, patience, barren, cancel)?);
         }
         return Ok(findings);
     }

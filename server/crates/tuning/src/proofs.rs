@@ -41,7 +41,7 @@ impl<'a> Proofs<'a> {
         self.is_last && self.prover.is_none()
     }
 
-    pub fn is_flawless(&mut self, edits: &[Edit]) -> bool {
-        edits.is_empty() || self.groundwork.is_flawless(self.function, edits, &EVERY_RULE)
+    pub fn allows_at_once(&mut self, edits: &[Edit]) -> bool {
+        edits.is_empty() || self.groundwork.allows(self.function, edits, &EVERY_RULE)
     }
 }

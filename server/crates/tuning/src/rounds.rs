@@ -1,15 +1,11 @@
 //! What one round of fixes hands on to the next, so that later rounds cost only as much as has changed.
 
-use std::hash::{BuildHasher, Hasher};
-use std::ops::Range;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use amdgpu_hazards::Groundwork;
 use amdgpu_program::Function;
 use foldhash::HashSet;
 use foldhash::fast::FixedState;
-
-/// How many statements before a stretch help to tell it from its like.
-const LEAD_IN: usize = 8;
 
 /// What is left from the searches of one function.
 #[derive(Default)]
@@ -21,17 +17,17 @@ pub struct Notes {
 /// The stretches of code in which a search found nothing.
 #[derive(Default)]
 pub struct Barren {
-    earlier: HashSet<u64>,
-    this_round: Vec<u64>,
+    earlier: HashSet<Key>,
+    this_round: Vec<Key>,
 }
 
 impl Barren {
-    pub fn contains(&self, function: &Function, statements: Range<usize>) -> bool {
-        !self.earlier.is_empty() && self.earlier.contains(&key(function, statements))
+    pub fn contains(&self, key: impl FnOnce() -> Key) -> bool {
+        !self.earlier.is_empty() && self.earlier.contains(&key())
     }
 
-    pub fn insert(&mut self, function: &Function, statements: Range<usize>) {
-        self.this_round.push(key(function, statements));
+    pub fn insert(&mut self, key: Key) {
+        self.this_round.push(key);
     }
 
     pub fn end_round(&mut self) {
@@ -39,10 +35,23 @@ impl Barren {
     }
 }
 
-fn key(function: &Function, statements: Range<usize>) -> u64 {
-    let mut hasher = FixedState::default().build_hasher();
-    for one in &function.statements[statements.start.saturating_sub(LEAD_IN)..statements.end] {
-        hasher.write_u64(one.instruction.fingerprint() ^ u64::from(one.origin.expansion.is_some()));
+/// Names some statements in an order, and what was searched for in them.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Key(u64);
+
+impl Key {
+    pub fn new(
+        function: &Function,
+        order: impl IntoIterator<Item = usize>,
+        goal: impl Hash,
+    ) -> Self {
+        let mut hasher = FixedState::default().build_hasher();
+        goal.hash(&mut hasher);
+        for one in order.into_iter().map(|at| &function.statements[at]) {
+            hasher.write_u64(
+                one.instruction.fingerprint() ^ u64::from(one.origin.expansion.is_some()),
+            );
+        }
+        Self(hasher.finish())
     }
-    hasher.finish()
 }

@@ -104,7 +104,7 @@ impl Speller<'_> {
                 is_symbolic = true;
                 let text = self.written(function.statements[at].origin);
                 let spans = 2 * start + 1..2 * at + 1;
-                if let Some((span, value)) = addend(&text, function.language) {
+                if let Some((span, value)) = addend(text, function.language) {
                     let number = self.piece(function, at, span);
                     let number = number.map(|at| Number { at, value, unit: Unit::Addend });
                     distances.push(Distance { spans, number });

@@ -1,7 +1,9 @@
 //! `perf/pressure`: reorders the blocks of MIR with virtual registers so that fewer are live at once.
 
 mod flags;
+mod pass;
 mod problem;
+mod schedule;
 mod search;
 
 use std::cmp::Reverse;
@@ -15,6 +17,8 @@ use amdgpu_resources::{Counts, Occupancy, Pressure};
 
 use self::problem::Problem;
 use self::search::Search;
+pub use self::search::patience;
+use crate::rounds::{Barren, Key};
 
 macro_rules! example {
     ($first:literal, $second:literal) => {
@@ -55,7 +59,7 @@ pub static PRESSURE: Rule = Rule {
 const SPARE_SGPRS: u32 = 96;
 
 /// Which registers to save, and how many of the others may be live.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 struct Goal {
     saves_sgprs: bool,
     others: u32,
@@ -72,7 +76,12 @@ impl Goal {
 }
 
 /// Sits on the peak.
-pub fn hint(function: &Function, cancel: &Cancel) -> Result<Option<Finding>, Cancelled> {
+pub fn hint(
+    function: &Function,
+    patience: usize,
+    barren: &mut Barren,
+    cancel: &Cancel,
+) -> Result<Option<Finding>, Cancelled> {
     // A line that could not be read may use any register.
     if function.statements.iter().any(|statement| statement.marks.contains(Marks::AFTER_GAP)) {
         return Ok(None);
@@ -88,7 +97,7 @@ pub fn hint(function: &Function, cancel: &Cancel) -> Result<Option<Finding>, Can
         Goal { saves_sgprs: true, others: vgprs + agprs },
     ];
     for goal in goals {
-        let edits = reschedule(function, &lanes, &before, goal, cancel)?;
+        let edits = reschedule(function, &lanes, &before, goal, patience, barren, cancel)?;
         if edits.is_empty() {
             continue;
         }
@@ -124,6 +133,8 @@ fn reschedule(
     lanes: &Lanes,
     before: &Pressure,
     goal: Goal,
+    patience: usize,
+    barren: &mut Barren,
     cancel: &Cancel,
 ) -> Result<Vec<Edit>, Cancelled> {
     let blocks = function.flow.blocks();
@@ -133,26 +144,29 @@ fn reschedule(
     let mut peaks: Vec<_> =
         (0..blocks.len()).filter_map(|block| Some((peak(block)?, block))).collect();
     peaks.sort_by_key(|&(peak, _)| Reverse(peak));
-    let (mut reached, mut orders) = (0, Vec::new());
-    let mut budget = search::budget(function.statements.len());
+    let is_barren = |&&(_, block): &&(u32, usize)| {
+        barren.contains(|| Key::new(function, blocks[block].statements.clone(), goal))
+    };
+    let mut reached = peaks.iter().find(is_barren).map_or(0, |&(peak, _)| peak);
+    let mut orders = Vec::new();
     for &(peak, block) in &peaks {
         if peak <= reached {
             break;
         }
         let problem = Problem::new(function, lanes, block, goal);
-        let (order, lowest) =
-            Search::new(&problem, goal.others).run(reached, &mut budget, cancel)?;
-        reached = reached.max(if order.is_some() { lowest.min(peak - 1) } else { peak });
-        if reached >= peaks[0].0 {
-            return Ok(Vec::new());
-        }
-        orders.extend(order.map(|order| (peak, block, order)));
-    }
-    let mut edits = Vec::new();
-    for (_, block, order) in orders.into_iter().filter(|&(peak, ..)| peak > reached) {
+        let (order, gain) =
+            Search::new(&problem, goal.others, patience, cancel).run(peak - reached)?;
         let start = blocks[block].statements.start;
         let order =
             with_debug_values(function, order.into_iter().map(|node| start + node as usize));
+        if gain < peak - reached {
+            reached = peak - gain;
+            barren.insert(Key::new(function, order.iter().copied(), goal));
+        }
+        orders.push((peak, block, order));
+    }
+    let mut edits = Vec::new();
+    for (_, block, order) in orders.into_iter().filter(|&(peak, ..)| peak > reached) {
         edits.extend(moves(&order, blocks[block].statements.end));
         edits.extend(flags::repair(function, lanes, block, &order));
     }

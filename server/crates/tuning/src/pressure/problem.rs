@@ -1,11 +1,11 @@
 //! One block as a puzzle: nodes, the order that they must keep, and the values that they share.
 
-use std::ops::{AddAssign, Neg};
+use std::ops::{Add, AddAssign, Neg};
 
 use amdgpu_isa::Bank;
 use amdgpu_program::{Access, Function, Instruction, Operand, VirtualRegister};
 use amdgpu_resources::liveness::{Lanes, Touch, registers_in};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
 use super::Goal;
@@ -18,10 +18,28 @@ pub struct Weight {
     pub others: i32,
 }
 
+impl Weight {
+    pub fn only_if(self, condition: bool) -> Self {
+        let factor = i32::from(condition);
+        Self { saved: self.saved * factor, others: self.others * factor }
+    }
+
+    pub fn each_max(self, other: Self) -> Self {
+        Self { saved: self.saved.max(other.saved), others: self.others.max(other.others) }
+    }
+}
+
+impl Add for Weight {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { saved: self.saved + other.saved, others: self.others + other.others }
+    }
+}
+
 impl AddAssign for Weight {
     fn add_assign(&mut self, other: Self) {
-        self.saved += other.saved;
-        self.others += other.others;
+        *self = *self + other;
     }
 }
 
@@ -69,7 +87,6 @@ enum Cell {
 }
 
 /// The values of a block, while it is read from the top.
-#[derive(Default)]
 struct Values {
     all: Vec<Value>,
     current: HashMap<Cell, usize>,
@@ -138,7 +155,9 @@ fn weigh(goal: Goal, bank: Bank, count: u32) -> Weight {
 impl Problem {
     pub fn new(function: &Function, lanes: &Lanes, block: usize, goal: Goal) -> Self {
         let statements = function.flow.blocks()[block].statements.clone();
-        let mut values = Values::default();
+        let room = 2 * statements.len();
+        let mut values =
+            Values { all: Vec::with_capacity(room), current: HashMap::with_capacity(room) };
         let mut early_clobbers = vec![Weight::default(); statements.len()];
         for (statement, node) in statements.clone().zip(0..) {
             values.touch_physical(node, function.instruction(statement), goal);

@@ -1,323 +1,142 @@
-//! Looks for an order with a low peak.
+//! Looks for an order with a low peak: by passes over the whole block, and by seeded ones over windows around its peaks.
 //!
-//! The one tool is a pass that rebuilds an order, from either end, in linear time. It takes the nodes
-//! as a list of wishes names them, each after what it depends on, and slips in every node that is ready
-//! and adds no register. The search repeats it with small seeded changes to the wishes.
+//! Whenever the peak falls, the search starts afresh. So the order that it ends with is one on which a new search fails.
+
+use std::ops::RangeInclusive;
 
 use amdgpu_program::{Cancel, Cancelled};
 
+use super::pass::{Pass, Plan};
 use super::problem::{Problem, Weight};
+use super::schedule::{Point, Schedule};
 
-/// How many nodes the passes may place in all, for a function of this many statements.
-pub fn budget(statements: usize) -> usize {
-    40_000 + 48 * statements
-}
+/// How far a window reaches from a peak, as powers of two.
+const REACH: RangeInclusive<u32> = 3..=6;
 
-/// Passes that each block gets, whatever is left of the budget.
-const PLAIN_PASSES: usize = 8;
+/// A small block has few orders to try.
+const WINDOWS_PER_NODE: usize = 4;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Cost {
-    /// How far the other registers go beyond what they may.
-    excess: i32,
-    peak: i32,
-    /// Falls as the peak gets narrower, which leads the search across a plateau.
-    breadth: u64,
-}
-
-struct Candidate {
-    order: Vec<u32>,
-    cost: Cost,
-    /// The registers to be saved that are live at each place in the order.
-    profile: Vec<i32>,
+/// How many nodes the windows may place in a row without narrowing the peak, in a document of this many statements.
+/// The time of a search grows faster than its gain, so a large document gets less.
+pub fn patience(statements: usize) -> usize {
+    ((1 << 27) / statements.max(1)).next_power_of_two().clamp(1 << 11, 1 << 15)
 }
 
 pub struct Search<'a> {
-    problem: &'a Problem,
+    schedule: Schedule<'a>,
+    pass: Pass,
     others: i32,
-    random: fastrand::Rng,
-    pass: Pass<'a>,
+    patience: usize,
+    cancel: &'a Cancel,
 }
+
+type Method<'a> = fn(&mut Search<'a>) -> Result<(), Cancelled>;
 
 impl<'a> Search<'a> {
     /// `others` is how many of the registers that are not being saved may be live.
-    pub fn new(problem: &'a Problem, others: u32) -> Self {
-        Self {
-            problem,
-            others: others as i32,
-            random: fastrand::Rng::with_seed(0),
-            pass: Pass::new(problem),
-        }
+    pub fn new(problem: &'a Problem, others: u32, patience: usize, cancel: &'a Cancel) -> Self {
+        let (schedule, pass) = (Schedule::new(problem), Pass::default());
+        Self { schedule, pass, others: others as i32, patience, cancel }
     }
 
-    /// A better order, if it finds one, and the lowest peak. It stops at a peak of `enough`.
-    pub fn run(
-        mut self,
-        enough: u32,
-        budget: &mut usize,
-        cancel: &Cancel,
-    ) -> Result<(Option<Vec<u32>>, u32), Cancelled> {
-        let nodes = self.problem.values_of.len();
-        let mut best = self.judge((0..nodes as u32).collect());
-        let first = best.cost.peak;
-        let (mut passes, mut last_gain) = (0, 0);
-        let patience = PLAIN_PASSES + 4 * nodes;
-        while best.cost.peak > enough as i32
-            && passes - last_gain < patience
-            && (passes < PLAIN_PASSES || *budget > 0)
-        {
-            cancel.check()?;
-            *budget = budget.saturating_sub(nodes);
-            let is_backward = passes % 2 == 1;
-            let mut wishes = best.order.clone();
-            let mut is_lazy = passes % 4 < 2;
-            if passes >= PLAIN_PASSES {
-                self.disturb(&mut wishes, &best, is_backward);
-                is_lazy = self.random.bool();
-            }
-            let order = self.pass.run(&best.order, wishes, is_backward, is_lazy);
-            let next = self.judge(order);
-            passes += 1;
-            if next.cost.peak < best.cost.peak {
-                last_gain = passes;
-            }
-            if next.cost <= best.cost {
-                best = next;
-            }
-        }
-        Ok(((best.cost.peak < first).then_some(best.order), best.cost.peak as u32))
-    }
-
-    /// Carries a node across a peak, toward the end at which the pass starts.
-    fn disturb(&mut self, wishes: &mut [u32], current: &Candidate, is_backward: bool) {
-        let peaks: Vec<usize> =
-            (0..wishes.len()).filter(|&at| current.profile[at] == current.cost.peak).collect();
-        let peak = self.random.choice(peaks).unwrap_or(0);
-        let reach = 2 << self.random.u32(0..=wishes.len().ilog2());
-        let start = peak.saturating_sub(self.random.usize(..reach));
-        let end = (peak + self.random.usize(..reach)).min(wishes.len() - 1);
-        match is_backward {
-            true => wishes[start..=end].rotate_left(1),
-            false => wishes[start..=end].rotate_right(1),
-        }
-    }
-
-    fn judge(&self, order: Vec<u32>) -> Candidate {
-        let Problem { values, values_of, early_clobbers, live_in, .. } = self.problem;
-        let mut seen = vec![0; values.len()];
-        let (mut live, mut others, mut profile) = (*live_in, 0, Vec::with_capacity(order.len()));
-        for &node in &order {
-            let (mut before, mut unread) = (live, Weight::default());
-            before += early_clobbers[node as usize];
-            for &index in &values_of[node as usize] {
-                let (value, seen) = (&values[index as usize], &mut seen[index as usize]);
-                *seen += 1;
-                match (
-                    *seen == 1 && !value.is_live_in,
-                    *seen == value.nodes.len() && !value.is_live_out,
-                ) {
-                    (true, true) => unread += value.weight,
-                    (true, false) => live += value.weight,
-                    (false, true) => live += -value.weight,
-                    (false, false) => {}
-                }
-            }
-            others = others.max(before.others).max(live.others + unread.others);
-            profile.push(before.saved.max(live.saved + unread.saved));
-        }
-        let peak = profile.iter().copied().max().unwrap_or(0);
-        let breadth = profile.iter().map(|&saved| 1 << (16 - (peak - saved).min(16))).sum();
-        Candidate {
-            order,
-            cost: Cost { excess: (others - self.others).max(0), peak, breadth },
-            profile,
-        }
-    }
-}
-
-/// The state of one pass. From the end, a value comes to life at its last node and dies at its first,
-/// so the same steps serve in both directions.
-struct Pass<'a> {
-    problem: &'a Problem,
-    is_backward: bool,
-    order: Vec<u32>,
-    nodes: Vec<Node>,
-    /// For each value, its nodes that are not placed yet.
-    unplaced: Vec<usize>,
-    /// For each value of saved registers that dies in the pass, its last node in the old order.
-    last: Vec<Option<u32>>,
-    /// Nodes that may be ready and add no register.
-    free: Vec<u32>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Node {
-    /// Its place in the old order, from the end at which the pass starts.
-    rank: u32,
-    waits_for: u32,
-    /// What placing it now would add to the live registers.
-    growth: Weight,
-    is_wanted: bool,
-    is_placed: bool,
-}
-
-impl<'a> Pass<'a> {
-    fn new(problem: &'a Problem) -> Self {
-        Self {
-            problem,
-            is_backward: false,
-            order: Vec::new(),
-            nodes: Vec::new(),
-            unplaced: Vec::new(),
-            last: Vec::new(),
-            free: Vec::new(),
-        }
-    }
-
-    fn neighbours(
-        &self,
-        node: u32,
-        are_earlier: bool,
-    ) -> impl ExactSizeIterator<Item = usize> + use<'a> {
-        self.problem.graph.neighbours(node as usize, are_earlier != self.is_backward)
-    }
-
-    /// Whether a value is live where the pass starts, and where it ends.
-    fn ends(&self, value: usize) -> (bool, bool) {
-        let value = &self.problem.values[value];
-        if self.is_backward {
-            (value.is_live_out, value.is_live_in)
-        } else {
-            (value.is_live_in, value.is_live_out)
-        }
-    }
-
-    /// A lazy pass puts off each node that frees no register until another needs it.
-    fn run(
-        &mut self,
-        old: &[u32],
-        mut wishes: Vec<u32>,
-        is_backward: bool,
-        is_lazy: bool,
-    ) -> Vec<u32> {
-        self.start(old, is_backward);
-        if is_backward {
-            wishes.reverse();
-        }
-        let mut needed = Vec::new();
-        for skips in [is_lazy, false] {
-            for &wish in &wishes {
-                self.place_free();
-                if self.nodes[wish as usize].is_placed || skips && !self.frees(wish) {
-                    continue;
-                }
-                self.find_needed(wish, &mut needed);
-                for node in needed.drain(..) {
-                    self.place(node);
-                    self.place_free();
+    /// The best order, and by how much it lowers the peak. The search stops once that is `enough`.
+    pub fn run(mut self, enough: u32) -> Result<(Vec<u32>, u32), Cancelled> {
+        let first = self.schedule.peak();
+        // Which method goes first matters only to the time of a search that fails.
+        let mut methods: [Method<'a>; 2] = [Self::whole_passes, Self::windows];
+        while first - self.schedule.peak() < enough as i32 {
+            if !self.lower_by(methods[0])? {
+                methods.reverse();
+                if !self.lower_by(methods[0])? {
+                    break;
                 }
             }
         }
-        if is_backward {
-            self.order.reverse();
+        let gain = first - self.schedule.peak();
+        Ok((self.schedule.order, gain as u32))
+    }
+
+    /// Whether a method lowers the peak. If not, its changes are undone.
+    fn lower_by(&mut self, method: Method<'a>) -> Result<bool, Cancelled> {
+        let (order, peak) = (self.schedule.order.clone(), self.schedule.peak());
+        method(self)?;
+        let is_lower = self.schedule.peak() < peak;
+        if !is_lower {
+            self.schedule.try_order(0, &order);
+            self.schedule.adopt(0, &order);
         }
-        std::mem::take(&mut self.order)
+        Ok(is_lower)
     }
 
-    /// Whether it is the last of a value's nodes in the old order, so that it frees a register to be saved.
-    fn frees(&self, node: u32) -> bool {
-        self.problem.values_of[node as usize]
-            .iter()
-            .any(|&value| self.last[value as usize] == Some(node))
+    fn whole_passes(&mut self) -> Result<(), Cancelled> {
+        for is_backward in [false, true] {
+            self.cancel.check()?;
+            let window = 0..self.schedule.order.len();
+            self.attempt(
+                Plan { window, is_backward, is_lazy: true, first: 0 },
+                self.schedule.peak(),
+            );
+        }
+        Ok(())
     }
 
-    fn start(&mut self, old: &[u32], is_backward: bool) {
-        self.is_backward = is_backward;
-        self.order.reserve(old.len());
-        self.nodes.resize(old.len(), Node::default());
-        for (&node, place) in old.iter().zip(0..) {
-            let rank = if is_backward { old.len() as u32 - 1 - place } else { place };
-            self.nodes[node as usize] = Node {
-                rank,
-                waits_for: self.neighbours(node, true).len() as u32,
-                ..Node::default()
+    /// Each attempt carries a node across a peak, toward the end at which its pass starts.
+    fn windows(&mut self) -> Result<(), Cancelled> {
+        let peak = self.schedule.peak();
+        let (mut random, nodes) = (fastrand::Rng::with_seed(0), self.schedule.order.len());
+        let is_peak = |schedule: &Schedule, at: usize| schedule.profile[at].most.saved == peak;
+        let mut peaks: Vec<_> = (0..nodes).filter(|&at| is_peak(&self.schedule, at)).collect();
+        let (mut fewest, mut idle) = (peaks.len(), 0);
+        let patience = self.patience.min(WINDOWS_PER_NODE * nodes * nodes);
+        while idle < patience && !peaks.is_empty() {
+            self.cancel.check()?;
+            let (at, is_backward) = (peaks[random.usize(..peaks.len())], random.bool());
+            let reach = 1 << random.u32(REACH);
+            let (behind, ahead) =
+                if is_backward { (nodes - 1 - at, at) } else { (at, nodes - 1 - at) };
+            let back = random.usize(..=behind.min(reach));
+            let forth = random.usize(..=ahead.min(reach));
+            let beyond = ahead.min(forth + reach / 2);
+            let window =
+                if is_backward { at - beyond..at + back + 1 } else { at - back..at + beyond + 1 };
+            let plan = Plan {
+                window: window.clone(),
+                is_backward,
+                is_lazy: random.u8(..8) == 0,
+                first: back + forth,
             };
-        }
-        self.unplaced.clear();
-        self.last.clear();
-        for (index, value) in self.problem.values.iter().enumerate() {
-            self.unplaced.push(value.nodes.len());
-            let (at_start, at_end) = self.ends(index);
-            let last =
-                value.nodes.iter().copied().max_by_key(|&node| self.nodes[node as usize].rank);
-            self.last.push(last.filter(|_| !at_end && value.weight.saved > 0));
-            if !at_start {
-                value
-                    .nodes
-                    .iter()
-                    .for_each(|&node| self.nodes[node as usize].growth += value.weight);
+            idle += window.len();
+            if self.attempt(plan, peak) {
+                let [start, end] =
+                    [window.start, window.end].map(|end| peaks.partition_point(|&at| at < end));
+                peaks.splice(start..end, window.filter(|&at| is_peak(&self.schedule, at)));
             }
-            if let ([only], false) = (&value.nodes[..], at_end) {
-                self.nodes[*only as usize].growth += -value.weight;
+            if peaks.len() < fewest {
+                (fewest, idle) = (peaks.len(), 0);
             }
         }
-        self.free.extend(old.iter().filter(|&&node| self.nodes[node as usize].waits_for == 0));
-        if !is_backward {
-            self.free.reverse();
-        }
+        Ok(())
     }
 
-    /// A node and all that it depends on and is not placed, in their old order.
-    fn find_needed(&mut self, node: u32, needed: &mut Vec<u32>) {
-        needed.push(node);
-        let mut next = 0;
-        while let Some(&node) = needed.get(next) {
-            for earlier in self.neighbours(node, true) {
-                let state = &mut self.nodes[earlier];
-                if !state.is_placed && !std::mem::replace(&mut state.is_wanted, true) {
-                    needed.push(earlier as u32);
-                }
-            }
-            next += 1;
+    /// Keeps the result of a pass unless it is worse. One that is about as good leads the search across a plateau.
+    fn attempt(&mut self, plan: Plan, peak: i32) -> bool {
+        let start = plan.window.start;
+        let order = self.pass.run(&self.schedule, plan);
+        let [old, new] = self.schedule.try_order(start, order);
+        let most = |profile: &[Point]| {
+            profile.iter().fold(Weight::default(), |most, point| point.most.each_max(most))
+        };
+        // It falls as the peak gets narrower.
+        let breadth = |profile: &[Point]| -> u64 {
+            profile.iter().map(|point| 8 << (24 - (peak - point.most.saved).min(24))).sum()
+        };
+        let highest = most(new);
+        let is_kept = highest.saved <= peak
+            && (highest.others <= self.others || highest.others <= most(old).others)
+            && breadth(new) <= breadth(old) / 8 * 9;
+        if is_kept {
+            self.schedule.adopt(start, order);
         }
-        needed.sort_unstable_by_key(|&node| self.nodes[node as usize].rank);
-    }
-
-    fn place_free(&mut self) {
-        while let Some(node) = self.free.pop() {
-            let Node { waits_for, growth, .. } = self.nodes[node as usize];
-            if waits_for == 0 && growth <= Weight::default() {
-                self.place(node);
-            }
-        }
-    }
-
-    fn place(&mut self, node: u32) {
-        if std::mem::replace(&mut self.nodes[node as usize].is_placed, true) {
-            return;
-        }
-        self.order.push(node);
-        for later in self.neighbours(node, false) {
-            self.nodes[later].waits_for -= 1;
-            if self.nodes[later].waits_for == 0 {
-                self.free.push(later as u32);
-            }
-        }
-        for &index in &self.problem.values_of[node as usize] {
-            let (value, (at_start, at_end)) =
-                (&self.problem.values[index as usize], self.ends(index as usize));
-            let unplaced = &mut self.unplaced[index as usize];
-            let comes_to_life = !at_start && *unplaced == value.nodes.len();
-            *unplaced -= 1;
-            for _ in 0..usize::from(comes_to_life) + usize::from(!at_end && *unplaced == 1) {
-                for &other in &value.nodes {
-                    let state = &mut self.nodes[other as usize];
-                    state.growth += -value.weight;
-                    if !state.is_placed && state.waits_for == 0 {
-                        self.free.push(other);
-                    }
-                }
-            }
-        }
+        is_kept
     }
 }

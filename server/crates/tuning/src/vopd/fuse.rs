@@ -16,10 +16,13 @@ use super::{matching, rules};
 use crate::LARGE;
 use crate::editable::Editable;
 use crate::proofs::Proofs;
-use crate::rounds::Barren;
+use crate::rounds::{Barren, Key};
 
 /// How many places for one pair are put to the hazard rules.
 const LANDINGS: usize = 2;
+
+/// How many statements before a window help to tell it from its like.
+const LEAD_IN: usize = 8;
 
 pub fn applies_to(function: &Function) -> bool {
     super::exists_on(function.target) && function.target.wave_size == WaveSize::Wave32
@@ -36,12 +39,15 @@ pub fn all(
 ) -> Result<Vec<Fusion>, Cancelled> {
     let pairer = Pairer::new(function);
     let window = |range: &Range<usize>| Window::new(function, range.clone(), editable, pairer);
+    let key = |range: &Range<usize>| {
+        Key::new(function, range.start.saturating_sub(LEAD_IN)..range.end, ())
+    };
     let stretches: Vec<_> = editable.stretches(statements.clone()).collect();
     // Proofs build on each other, but the windows that come up if all succeed can be drafted in any order.
     let draft_stretch = |stretch: &Range<usize>| {
         let mut drafts = Vec::new();
         sweep(stretch.clone(), cancel, |range| {
-            if barren.contains(function, range.clone()) {
+            if barren.contains(|| key(&range)) {
                 return None;
             }
             let fusions = window(&range).map_or_else(Vec::new, |window| proposal(&window));
@@ -72,7 +78,8 @@ pub fn all(
         }
     };
     cancel.check()?;
-    let is_proved = is_hopeful && proofs.is_flawless(&edits(drafts.iter().flat_map(|(_, it)| it)));
+    let is_proved =
+        is_hopeful && proofs.allows_at_once(&edits(drafts.iter().flat_map(|(_, it)| it)));
 
     let (mut drafts, mut fusions) = (HashMap::from_iter(drafts), Vec::new());
     for stretch in stretches {
@@ -80,7 +87,7 @@ pub fn all(
             let window = LazyCell::new(|| window(&range));
             let mut found = match drafts.remove(&range) {
                 Some(drafted) => drafted,
-                None if barren.contains(function, range.clone()) => return None,
+                None if barren.contains(|| key(&range)) => return None,
                 None => window.as_ref().map_or_else(Vec::new, proposal),
             };
             if !is_proved && !found.is_empty() && !proofs.prover().accept(&edits(&found)) {
@@ -88,7 +95,7 @@ pub fn all(
                 found = window.as_ref().map_or_else(Vec::new, retry);
             }
             if found.is_empty() {
-                barren.insert(function, range.clone());
+                barren.insert(key(&range));
             }
             let end = found.last().map(|last| last.statements.end);
             fusions.extend(found);
