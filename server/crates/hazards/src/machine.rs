@@ -56,8 +56,13 @@ impl State {
     }
 
     pub fn relocate(&mut self, mut to: impl FnMut(Site) -> Site) {
-        self.windows.relocate(&mut to);
+        self.relocate_examined(&mut to);
         self.counters.relocate(&mut to);
+    }
+
+    /// Only the producers whose instructions the machine looks at again. The counters just name theirs.
+    pub fn relocate_examined(&mut self, mut to: impl FnMut(Site) -> Site) {
+        self.windows.relocate(&mut to);
         self.clause.relocate(&mut to);
     }
 }

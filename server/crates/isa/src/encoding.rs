@@ -1,8 +1,10 @@
 //! Machine code: which opcodes some words can be, and where their operands lie.
 
+use std::sync::OnceLock;
+
 use crate::table::{self, Decoded, Row, number};
 use crate::target::TargetSet;
-use crate::{Opcode, Processor, Role, Target};
+use crate::{Form, Mnemonic, Opcode, Processor, Role, Target};
 
 /// The top bits of the first word tell the format, and so where its opcode lies.
 const PREFIX_SHIFT: u32 = 23;
@@ -18,6 +20,7 @@ pub mod register_code {
 pub struct Encoding {
     target: Target,
     opcode: &'static str,
+    form: OnceLock<Option<(&'static Mnemonic, &'static Form)>>,
     /// The instruction with every operand zero.
     blank: Box<[u32]>,
     layout: &'static Layout,
@@ -77,6 +80,7 @@ impl Encoding {
             let decode = |mut row: Row| Self {
                 target,
                 opcode: row.field(),
+                form: OnceLock::new(),
                 blank: hexadecimal(row.field()).collect(),
                 layout: Layout::numbered(row.field()),
             };
@@ -84,9 +88,11 @@ impl Encoding {
         })
     }
 
-    pub fn opcode(&self) -> Opcode {
-        Opcode::from_mir_name(self.opcode, self.target.processor)
-            .expect("the generator writes every opcode that an encoding names")
+    pub fn form(&self) -> Option<(&'static Mnemonic, &'static Form)> {
+        *self.form.get_or_init(|| {
+            let opcode = Opcode::from_mir_name(self.opcode, self.target.processor)?;
+            Mnemonic::of(opcode, 4 * self.words() as u8, self.target)
+        })
     }
 
     /// How many it has, without a literal.

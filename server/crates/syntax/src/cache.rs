@@ -33,6 +33,8 @@ pub struct LineCache<S> {
     /// The text of all lines, end to end.
     text: String,
     lines: Vec<Arc<S>>,
+    /// The lines that have an id and no syntax yet.
+    new: Vec<Range<usize>>,
 }
 
 struct Key {
@@ -53,6 +55,7 @@ impl<S> Default for LineCache<S> {
             keys: HashTable::new(),
             text: String::new(),
             lines: Vec::new(),
+            new: Vec::new(),
         }
     }
 }
@@ -60,43 +63,45 @@ impl<S> Default for LineCache<S> {
 impl<S: Syntax> LineCache<S> {
     /// Takes lines without their line ends. They repeat more without comments and indentation.
     pub fn parse(&mut self, lines: &[&str]) -> Vec<LineId> {
-        self.load(lines, |new| {
+        let ids = lines.iter().map(|line| self.identify(line)).collect();
+        self.build_new(|new| {
             let parse = |batch| tree::parse::<S>(batch).into_iter().map(Arc::new);
             if new.len() < PARALLEL_LINES {
                 new.chunks(BATCH).flat_map(parse).collect()
             } else {
                 new.par_chunks(BATCH).flat_map_iter(parse).collect()
             }
-        })
+        });
+        ids
     }
 }
 
 impl<S> LineCache<S> {
-    /// Like [`Self::parse`], but `build` makes the syntax of the lines that are new, in order.
-    pub(crate) fn load(
-        &mut self,
-        lines: &[&str],
-        build: impl FnOnce(&[&str]) -> Vec<Arc<S>>,
-    ) -> Vec<LineId> {
-        let mut new = Vec::new();
-        let ids = lines.iter().map(|line| self.identify(line, &mut new)).collect();
-        if !new.is_empty() {
+    /// `build` makes the syntax of the lines that are new, in order.
+    pub(crate) fn build_new(&mut self, build: impl FnOnce(&[&str]) -> Vec<Arc<S>>) {
+        if !self.new.is_empty() {
+            let new: Vec<_> = self.new.drain(..).map(|line| &self.text[line]).collect();
             self.lines.extend(build(&new));
         }
-        ids
     }
 
-    fn identify<'a>(&mut self, line: &'a str, new: &mut Vec<&'a str>) -> LineId {
+    /// A new id has no syntax until [`Self::build_new`].
+    #[inline]
+    pub(crate) fn identify(&mut self, line: &str) -> LineId {
         let hash = self.hasher.hash_one(line.as_bytes());
         if let Some(key) = self.keys.find(hash, |key| key.text(&self.text) == line.as_bytes()) {
             return key.id;
         }
+        self.add(line, hash)
+    }
+
+    fn add(&mut self, line: &str, hash: u64) -> LineId {
         let id = LineId(self.keys.len() as u32);
         let start = self.text.len() as u32;
         self.text.push_str(line);
         let key = Key { text: start..self.text.len() as u32, id };
         self.keys.insert_unique(hash, key, |key| self.hasher.hash_one(key.text(&self.text)));
-        new.push(line);
+        self.new.push(start as usize..self.text.len());
         id
     }
 

@@ -3,7 +3,7 @@
 //! Such code steps a scalar counter and leaves by another branch for each value. Which of those branches can be taken
 //! follows from arithmetic on the kernel's arguments, and the author waits only on the ones that can.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 
 use amdgpu_isa::{Kind, Register, Role};
 use amdgpu_program::{Block, Function};
@@ -16,18 +16,18 @@ const FEWEST_STEPS: usize = 8;
 
 pub fn doubt(violations: &mut [Violation], function: &Function) {
     let flow = &function.flow;
-    let counters =
-        LazyCell::new(|| flow.blocks().iter().map(|block| counter(block, function)).collect_vec());
+    let counters = LazyCell::new(|| vec![OnceCell::new(); flow.blocks().len()]);
+    let counter_of =
+        |at: usize| *counters[at].get_or_init(|| counter(&flow.blocks()[at], function));
     for violation in violations {
         let last = flow.block_of(violation.at as usize);
         for demand in &mut violation.demands {
             let first = demand.producer.map_or(last, |producer| flow.block_of(producer as usize));
-            if first + FEWEST_STEPS <= last
-                && counters[first..last]
-                    .iter()
-                    .dedup_with_count()
-                    .any(|(steps, counter)| counter.is_some() && steps >= FEWEST_STEPS)
-            {
+            let counts_down = |start: usize| {
+                let steps = (start..start + FEWEST_STEPS).map(counter_of);
+                matches!({ steps }.all_equal_value(), Ok(Some(_)))
+            };
+            if first + FEWEST_STEPS <= last && (first..=last - FEWEST_STEPS).any(counts_down) {
                 demand.level = demand.level.min(Level::Doubtful);
             }
         }

@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use amdgpu_isa::{Class, Kind};
 use amdgpu_program::{Cancel, Cancelled, Function, Language};
+use foldhash::quality::FixedState;
 use smallvec::SmallVec;
 
 use crate::op;
@@ -47,7 +49,7 @@ pub fn segments(function: &Function, typical_length: usize, seed: u64) -> (Vec<S
         let Range { mut start, end } = block.statements;
         let segment = |statements: Range<usize>| {
             let starts_block = statements.start == block.statements.start;
-            let key = function.fingerprint_of(statements.clone()) ^ seed ^ u64::from(starts_block);
+            let key = content(function, statements.clone()) ^ seed ^ u64::from(starts_block);
             Segment { statements, starts_block, key }
         };
         let mut cut = start + typical_length / 2;
@@ -82,6 +84,17 @@ pub fn segments(function: &Function, typical_length: usize, seed: u64) -> (Vec<S
         successors[own].insert(0, taken);
     }
     (segments, Graph::new(successors))
+}
+
+/// How far a closing branch goes is left out: the graph has that.
+fn content(function: &Function, Range { start, end }: Range<usize>) -> u64 {
+    match function.statements[start..end].last() {
+        Some(last) if last.instruction.class().contains(Class::BRANCH | Class::SOPP) => {
+            let body = function.fingerprint_of(start..end - 1);
+            FixedState::default().hash_one((body, last.instruction.opcode(), last.marks))
+        }
+        _ => function.fingerprint_of(start..end),
+    }
 }
 
 /// Whether a block is the lone `s_branch` after a conditional branch. LLVM counts it as a wait state on both paths,
@@ -166,9 +179,10 @@ impl Graph {
         cancel: &Cancel,
         mut visit: impl FnMut(u32) -> bool,
     ) -> Result<(), Cancelled> {
-        let ranked = |node: u32| Reverse((self.ranks[node as usize], node));
+        let ranked = |node: u32| Reverse(u64::from(self.rank(node)) << 32 | u64::from(node));
         let mut queue: BinaryHeap<_> = dirty.into_iter().map(ranked).collect();
-        while let Some(next @ Reverse((_, node))) = queue.pop() {
+        while let Some(next) = queue.pop() {
+            let node = next.0 as u32;
             if queue.peek() == Some(&next) {
                 continue;
             }

@@ -27,8 +27,9 @@ use crate::op::Site;
 #[derive(Debug)]
 pub struct Outcome {
     pub hash: u64,
-    /// Its sites are indices into `producers` and `sources`.
+    /// Its sites are indices into `sources`.
     state: State,
+    /// The instructions of the first few, which the machine looks at again.
     producers: Box<[Arc<Instruction>]>,
     /// The site that each producer has among the inputs.
     pub sources: Box<[u32]>,
@@ -42,23 +43,19 @@ pub struct Outcome {
 impl Outcome {
     /// For a state without producers.
     pub fn initial(state: State) -> Arc<Self> {
-        Arc::new(Self::new(state, &[], |_| unreachable!("no instruction has run")))
+        Arc::new(Self::new(state, 0, |_| unreachable!("no instruction has run")))
     }
 
     fn new<'a>(
         mut state: State,
-        first: &'a [Arc<Instruction>],
-        second: impl Fn(usize) -> &'a Arc<Instruction>,
+        inherited: usize,
+        instruction: impl Fn(Site) -> &'a Arc<Instruction>,
     ) -> Self {
         let mut sources = SmallVec::<[u32; 64]>::new();
-        state.relocate(|site| {
-            let known = sources.iter().position(|&source| source == site as u32);
-            known.unwrap_or_else(|| (sources.len(), sources.push(site as u32)).0) as Site
-        });
-        let producer = |&site: &u32| {
-            first.get(site as usize).unwrap_or_else(|| second(site as usize - first.len())).clone()
-        };
-        let producers: Box<[_]> = sources.iter().map(producer).collect();
+        state.relocate_examined(|site| number(&mut sources, site));
+        let producers: Box<[_]> =
+            sources.iter().map(|&it| instruction(it.into()).clone()).collect();
+        state.counters.relocate(|site| number(&mut sources, site));
         let mut hasher = FixedState::default().build_hasher();
         state.hash(&mut hasher);
         producers.iter().for_each(|producer| hasher.write_u64(producer.fingerprint()));
@@ -67,7 +64,7 @@ impl Outcome {
             state,
             producers,
             sources: sources[..].into(),
-            inherited: first.len() as u32,
+            inherited: inherited as u32,
             is_join: false,
             violations: Box::default(),
         }
@@ -90,17 +87,30 @@ impl Outcome {
     }
 }
 
+/// The index of a site, which is added if it is new.
+fn number(sources: &mut SmallVec<[u32; 64]>, site: Site) -> Site {
+    let known = sources.iter().position(|&source| source == site as u32);
+    sources.extend(known.is_none().then_some(site as u32));
+    known.unwrap_or(sources.len() - 1) as Site
+}
+
 struct Inputs<'a> {
-    producers: &'a [Arc<Instruction>],
+    entry: &'a Outcome,
     statements: &'a [Statement],
+}
+
+impl<'a> Inputs<'a> {
+    fn shared(&self, site: Site) -> &'a Arc<Instruction> {
+        match (site as usize).checked_sub(self.entry.sources.len()) {
+            Some(own) => &self.statements[own].instruction,
+            None => &self.entry.producers[site as usize],
+        }
+    }
 }
 
 impl Code for Inputs<'_> {
     fn instruction(&self, site: Site) -> &Instruction {
-        match (site as usize).checked_sub(self.producers.len()) {
-            Some(own) => &self.statements[own].instruction,
-            None => &self.producers[site as usize],
-        }
+        self.shared(site)
     }
 }
 
@@ -143,9 +153,13 @@ impl Memo {
     /// Of two producers that are equally strict, that of `one` stays.
     pub fn join(&mut self, one: &Outcome, other: &Outcome, model: &Model) -> Arc<Outcome> {
         let joined = self.outcomes.entry((one.hash, other.hash)).or_insert_with(|| {
-            let mut state = one.state.clone();
-            state.join(&other.state(|producer| (one.producers.len() + producer) as Site), model);
-            let outcome = Outcome::new(state, &one.producers, |at| &other.producers[at]);
+            let (mut state, inherited) = (one.state.clone(), one.sources.len());
+            state.join(&other.state(|producer| (inherited + producer) as Site), model);
+            let outcome = Outcome::new(state, inherited, |site| {
+                let site = site as usize;
+                site.checked_sub(inherited)
+                    .map_or_else(|| &one.producers[site], |it| &other.producers[it])
+            });
             Arc::new(Outcome { is_join: true, ..outcome })
         });
         joined.clone()
@@ -161,18 +175,18 @@ impl Memo {
     ) -> Arc<Outcome> {
         let outcome = self.outcomes.entry((segment.key, entry.hash)).or_insert_with(|| {
             let statements = &function.statements[segment.statements.clone()];
-            let code = Inputs { producers: &entry.producers, statements };
+            let code = Inputs { entry, statements };
             let mut machine = Machine::new(model, &code);
             std::mem::swap(&mut machine.parts, parts);
             machine.start(entry.state.clone(), segment.starts_block);
-            for (site, statement) in (entry.producers.len() as Site..).zip(statements) {
+            for (site, statement) in (entry.sources.len() as Site..).zip(statements) {
                 machine.step(site, statement.marks);
             }
             std::mem::swap(&mut machine.parts, parts);
             machine.state.normalize(model);
             // A copy has no spare capacity.
             let state = machine.state.clone();
-            let outcome = Outcome::new(state, &entry.producers, |at| &statements[at].instruction);
+            let outcome = Outcome::new(state, entry.sources.len(), |site| code.shared(site));
             Arc::new(Outcome { violations: machine.violations.into(), ..outcome })
         });
         outcome.clone()

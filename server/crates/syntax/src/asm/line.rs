@@ -108,7 +108,18 @@ impl<T> Default for Lines<T> {
 impl<T: From<Line>> Lines<T> {
     /// Takes lines without comments and indentation.
     pub fn parse(&mut self, lines: &[&str]) -> Vec<LineId> {
-        self.lines.load(lines, |new| {
+        let ids = lines.iter().map(|line| self.identify(line)).collect();
+        self.parse_new();
+        ids
+    }
+
+    /// Like [`Self::parse`], one line at a time. An id is of use only after [`Self::parse_new`].
+    pub fn identify(&mut self, line: &str) -> LineId {
+        self.lines.identify(line)
+    }
+
+    pub fn parse_new(&mut self) {
+        self.lines.build_new(|new| {
             let mut blurred = Vec::with_capacity(new.iter().map(|line| line.len()).sum());
             new.iter().for_each(|line| blur(line, &mut blurred));
             let mut rest = str::from_utf8(&blurred).expect("only digits were replaced");
@@ -154,7 +165,7 @@ mod tests {
     fn a_shared_shape_is_what_the_line_alone_would_give() {
         let pieces = [
             "0", "1", "9", "m", "x", "v", "s", "e", "p", ".", "[", "]", ":", "-", " ", ",", "<a>",
-            "'", "é",
+            "'", "é", "F", "b",
         ];
         let (mut random, mut lines) = (fastrand::Rng::with_seed(1), Lines::<Line>::default());
         for round in 0..4000 {

@@ -21,13 +21,18 @@ pub struct Shape {
     pub tokens: Box<[Token]>,
 }
 
-/// Appends the line with every digit as `1`, but for the zeros that the grammar knows: `0x` and `m0`.
+/// Appends the line with every digit as `1`, hexadecimal ones too, but for the zeros that the grammar knows: `0x` and `m0`.
 pub fn blur(line: &str, blurred: &mut Vec<u8>) {
     let (start, bytes) = (blurred.len(), line.as_bytes());
     blurred.extend(bytes.iter().map(|&byte| if byte.is_ascii_digit() { b'1' } else { byte }));
     for at in memchr::memchr_iter(b'0', bytes) {
-        if matches!(bytes.get(at + 1), Some(b'x' | b'X')) || bytes[..at].ends_with(b"m") {
+        let is_prefix = matches!(bytes.get(at + 1), Some(b'x' | b'X'));
+        if is_prefix || bytes[..at].ends_with(b"m") {
             blurred[start + at] = b'0';
+        }
+        if is_prefix && matches!(bytes[..at].last(), Some(b' ' | b'\t' | b',' | b':')) {
+            let digits = blurred[start + at + 2..].iter_mut();
+            digits.take_while(|byte| byte.is_ascii_hexdigit()).for_each(|byte| *byte = b'1');
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use amdgpu_program::Span;
+use amdgpu_syntax::LineId;
 use amdgpu_syntax::asm::{Comments, Line, LineKind, Lines};
 
 use super::instructions::Lowering;
@@ -113,19 +114,17 @@ pub fn read(
             (stripped.code, note) = ("".into(), Note::TooLong);
         }
         open_comment = comments.in_block.then(|| open_comment.unwrap_or(number));
-        (stripped, note, open_comment)
+        (cache.identify(&stripped.code), stripped.indent, note, open_comment)
     };
-    let stripped: Vec<_> = split_lines(text).zip(first..).map(strip).collect();
-    let ids = cache.parse(&stripped.iter().map(|(line, ..)| &*line.code).collect::<Vec<_>>());
-    let lines = stripped.into_iter().zip(ids).zip(first..);
-    lines
-        .map(|(((line, note, open_comment), id), number)| SourceLine {
-            parsed: cache[id].clone(),
-            number,
-            indent: line.indent,
-            template: None,
-            note,
-            open_comment,
-        })
-        .collect()
+    let lines: Vec<_> = split_lines(text).zip(first..).map(strip).collect();
+    cache.parse_new();
+    let line = |((id, indent, note, open_comment), number): ((LineId, _, _, _), _)| SourceLine {
+        parsed: cache[id].clone(),
+        number,
+        indent,
+        template: None,
+        note,
+        open_comment,
+    };
+    lines.into_iter().zip(first..).map(line).collect()
 }

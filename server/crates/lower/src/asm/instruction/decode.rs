@@ -5,7 +5,7 @@
 
 use amdgpu_isa::source_modifiers::{ABS, DST_OP_SEL, NEG, NEG_HI, OP_SEL, OP_SEL_HI, SEXT};
 use amdgpu_isa::{
-    Bank, Banks, Class, Encoding, Feature, FieldName, Form, Generation, Keyword, Mnemonic, Opcode,
+    Bank, Banks, Class, Encoding, Feature, FieldName, Form, Generation, Keyword, Opcode,
     OperandInfo, OperandType, Register, Role, Slot, Takes, Target, cache_policy, register_code,
 };
 use amdgpu_program::{Instruction, Span};
@@ -63,9 +63,8 @@ impl<'a> Decoder<'a> {
         if words.len() < encoding.words() {
             return Err(Undecoded::Short);
         }
-        let opcode = encoding.opcode();
-        let bytes = 4 * encoding.words() as u8;
-        let (mnemonic, form) = Mnemonic::of(opcode, bytes, target).ok_or(Undecoded::Unknown)?;
+        let (mnemonic, form) = encoding.form().ok_or(Undecoded::Unknown)?;
+        let opcode = form.opcode();
         let mut decoder = Self { encoding, words, form, opcode, target, literal_words: 0 };
         let (mut arguments, mut choice) =
             (Arguments::new(), Choice { form, slots: <_>::default() });
@@ -81,7 +80,7 @@ impl<'a> Decoder<'a> {
         let mut instruction = build::instruction(&statement, &choice);
         let has_right_tuples = limits::has_right_tuples(&statement, &choice, &instruction);
         // A literal may hold what the assembler would have made an inline constant.
-        let size = bytes + 4 * decoder.literal_words as u8;
+        let size = 4 * (encoding.words() + decoder.literal_words) as u8;
         if size != instruction.size() {
             instruction = Instruction::new(opcode, instruction.operands().into(), [].into(), size);
         }

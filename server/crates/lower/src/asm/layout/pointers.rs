@@ -14,6 +14,8 @@ use crate::asm::control::{Control, Destination};
 
 /// How many statements from an addition are searched for the label or constant that it adds.
 const REACH: usize = 8;
+const STRETCH: usize = 256;
+
 /// Each finds the jumps that the last one made reachable.
 const MAX_ROUNDS: usize = 8;
 /// Blocks and statements visited in one round, for each statement of the function.
@@ -170,14 +172,26 @@ struct Walk<'a> {
     code: &'a Code<'a>,
     range: &'a Range<usize>,
     nodes: &'a [Node],
-    /// The scalar statements that name a register.
-    touching: &'a mut HashMap<Register, Vec<usize>>,
+    /// The scalar statements that name a register, in each stretch of [`STRETCH`] that was searched.
+    touching: &'a mut HashMap<(Register, usize), Vec<usize>>,
     steps: usize,
     /// The maker of an address, a jump that uses it, and what it points to by then.
     uses: Vec<(usize, usize, Aim)>,
 }
 
 impl Walk<'_> {
+    fn first_touching(&mut self, range: Range<usize>, register: Register) -> Option<usize> {
+        let statements = &self.code.stream.statements;
+        let first = (range.start / STRETCH..range.end.div_ceil(STRETCH)).find_map(|stretch| {
+            let touching = self.touching.entry((register, stretch)).or_insert_with(|| {
+                let all = stretch * STRETCH..statements.len().min((stretch + 1) * STRETCH);
+                all.filter(|&at| touches(&statements[at].instruction, register)).collect()
+            });
+            touching.get(touching.partition_point(|&at| at < range.start)).copied()
+        });
+        first.filter(|&at| at < range.end)
+    }
+
     fn run(&mut self, maker: usize, from: impl IntoIterator<Item = usize>, pointer: Pointer) {
         let (statements, base) = (&self.code.stream.statements, self.range.start);
         let mut pending: Vec<_> = from.into_iter().map(|at| (at, pointer)).collect();
@@ -189,12 +203,7 @@ impl Walk<'_> {
             self.steps -= 1;
             let node = self.nodes.partition_point(|node| node.statements.end <= at - base);
             let Node { statements: own, successors } = &self.nodes[node];
-            let touching = self.touching.entry(pointer.register).or_insert_with(|| {
-                let touches = |&at: &usize| touches(&statements[at].instruction, pointer.register);
-                self.range.clone().filter(touches).collect()
-            });
-            let next = touching.get(touching.partition_point(|&other| other < at));
-            let Some(&at) = next.filter(|&&next| next < base + own.end) else {
+            let Some(at) = self.first_touching(at..base + own.end, pointer.register) else {
                 let firsts =
                     successors.iter().map(|&next| base + self.nodes[next].statements.start);
                 pending.extend(firsts.map(|first| (first, pointer)));
