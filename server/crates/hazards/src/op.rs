@@ -51,19 +51,23 @@ pub struct Op<'a> {
     pub kind: Kind,
     pub read: Banks,
     pub written: Banks,
+    /// The operands from the first that it writes to the last.
+    pub results: &'a [Operand],
     pub waits: Waits,
 }
 
 impl<'a> Op<'a> {
     pub fn new(instruction: &'a Instruction, target: Target) -> Self {
         let (mut read, mut written) = (Banks::empty(), Banks::empty());
-        for operand in instruction.operands() {
+        let mut results = 0..0;
+        for (at, operand) in instruction.operands().iter().enumerate() {
             let Some(register) = operand.register() else { continue };
             let bank = Banks::of(register);
             if operand.access.contains(Access::READ) {
                 read |= bank;
             }
             if operand.access.contains(Access::WRITE) {
+                results = if written.is_empty() { at } else { results.start }..at + 1;
                 written |= bank;
             }
         }
@@ -72,6 +76,7 @@ impl<'a> Op<'a> {
             kind: instruction.kind(),
             read,
             written,
+            results: &instruction.operands()[results],
             waits: instruction.waits(target),
         }
     }
@@ -178,9 +183,8 @@ impl HardwareField {
     pub const SCHED_MODE: u8 = 26;
 
     pub fn of(instruction: &Instruction) -> Option<Self> {
-        let bits = instruction
-            .immediate(Role::Simm16)
-            .filter(|_| matches!(instruction.kind(), Kind::GetReg | Kind::SetReg))?;
+        matches!(instruction.kind(), Kind::GetReg | Kind::SetReg).then_some(())?;
+        let bits = instruction.immediate(Role::Simm16)?;
         Some(Self {
             id: bits as u8 & 63,
             offset: (bits >> 6) as u8 & 31,

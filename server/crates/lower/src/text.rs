@@ -116,6 +116,7 @@ fn common_length<const FROM_END: bool>(left: &Rope, right: &Rope) -> usize {
 }
 
 /// Splits as ropey and LSP do, at CRLF, LF or CR, and leaves out the line ends.
+#[inline]
 pub fn split_lines(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let Some(end) = memchr::memchr2(b'\n', b'\r', text.as_bytes()) else {

@@ -41,13 +41,14 @@ impl Instruction {
 
     /// What a wait instruction waits for. A count that comes from an SGPR proves nothing.
     pub fn waits(&self, target: Target) -> Waits {
-        match (self.kind(), self.first_immediate()) {
-            (Kind::Wait(packing), Some(count))
-                if self.registers(Access::all()).all(|register| !register.is_scalar()) =>
+        match self.kind() {
+            Kind::Wait(packing)
+                if let Some(count) = self.first_immediate()
+                    && self.registers(Access::all()).all(|register| !register.is_scalar()) =>
             {
                 packing.decode(count, target)
             }
-            (Kind::WaitIdle, _) => {
+            Kind::WaitIdle => {
                 let counters = Counter::ALL.into_iter().filter(|counter| counter.limit(target) > 0);
                 counters.fold(Waits::default(), |waits, counter| waits.with(counter, 0))
             }

@@ -78,9 +78,10 @@ impl Counters {
 
     fn for_operands(&self, consumer: &Consumer, ask: &mut impl FnMut(Demand)) {
         let Consumer { op, model, .. } = *consumer;
+        let is_relative = self.modes.relative_operands(op) != 0;
         for operand in op.instruction.operands() {
-            let Some(register) =
-                operand.register().filter(|&register| is_used(consumer, operand, register))
+            let register = operand.register().filter(|&it| is_relative || self.board.may_hold(it));
+            let Some(register) = register.filter(|&register| is_used(consumer, operand, register))
             else {
                 continue;
             };
@@ -94,6 +95,7 @@ impl Counters {
                 ),
                 None => (tracked(register, model), None),
             };
+
             for pending in &self.board.pending {
                 let Some(held) = pending.key.register else { continue };
                 if let Some(register) = held.intersection(register) {
@@ -194,7 +196,7 @@ impl Counters {
 
     fn for_memory(&self, consumer: &Consumer, ask: &mut impl FnMut(Demand)) {
         let Consumer { op, model, .. } = *consumer;
-        for pending in self.board.pending.iter().filter(|pending| pending.key.register.is_none()) {
+        for pending in self.board.without_register() {
             let stores_there = || {
                 op.instruction
                     .memory()

@@ -198,7 +198,9 @@ impl Raised {
             Kind::ScalarQuery => raise(Event::Smem),
             _ => {}
         }
-        raised.events.extend(expert.then(|| expert_event(instruction, generation)).flatten());
+        if expert {
+            raised.events.extend(expert_event(instruction, generation));
+        }
         raised
     }
 

@@ -62,7 +62,7 @@ impl Counters {
 
     /// The calling convention drains everything but stores.
     fn resume_after_call(&mut self, model: &Model) {
-        self.board = Scoreboard { has_filled_lds: true, ..Scoreboard::default() };
+        self.board = Scoreboard::with_filled_lds();
         self.board.events.set(Event::Store, Counter::Store.limit(model.target) > 0);
     }
 

@@ -43,15 +43,20 @@ pub struct Modes {
 }
 
 impl Modes {
-    /// For an operand that is relative, its index if that is known.
-    pub fn index_of(&self, op: &Op, operand: &Operand) -> Option<Option<u8>> {
-        let slots = match op.kind {
+    /// As bits: three sources, then the destination.
+    pub fn relative_operands(&self, op: &Op) -> u8 {
+        match op.kind {
             Kind::VectorMoveRelative { source, destination } => {
                 u8::from(source) | u8::from(destination) << 3
             }
-            _ if self.indexed != 0 && op.is(Class::VALU) => self.indexed,
-            _ => return None,
-        };
+            _ if op.is(Class::VALU) => self.indexed,
+            _ => 0,
+        }
+    }
+
+    /// For an operand that is relative, its index if that is known.
+    pub fn index_of(&self, op: &Op, operand: &Operand) -> Option<Option<u8>> {
+        let slots = Some(self.relative_operands(op)).filter(|&slots| slots != 0)?;
         let slot = [Role::Src0, Role::Src1, Role::Src2, Role::Vdst]
             .iter()
             .position(|&role| role == operand.role)?;

@@ -3,6 +3,8 @@
 //! Two views are kept. LLVM's counts every later event and gives up once classes mix on a counter. The hardware's
 //! counts only later events of the same class, which proves as much whatever else is in flight.
 
+use std::hash::{Hash, Hasher};
+
 use amdgpu_isa::waits::Counter;
 use amdgpu_isa::{Feature, Register, Target};
 
@@ -29,7 +31,7 @@ pub enum Hold {
     Place,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Key {
     pub counter: Counter,
     pub event: Event,
@@ -46,7 +48,7 @@ pub struct Key {
     pub is_settled: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pending {
     pub key: Key,
     /// Later events of its class.
@@ -81,6 +83,32 @@ impl Pending {
         Self { key, rank: 0, age: 0, completion_rank: 0, producer }
     }
 
+    /// All but its producer as one number, which is quick to sort and to hash.
+    fn packed(&self) -> u128 {
+        let Self { key, rank, age, completion_rank, .. } = *self;
+        let Key {
+            counter,
+            event,
+            hold,
+            register,
+            tag,
+            is_loose,
+            return_path,
+            completion,
+            is_settled,
+        } = key;
+        let halves = register.map_or(0..0, Register::halves);
+        let optional = |event: Option<Event>| event.map_or(0, |event| event as u8 + 1);
+        let kind = (counter as u64) << 8 | (event as u64) << 3 | hold as u64;
+        let what = kind << 32 | (halves.start as u64) << 16 | halves.end as u64;
+        let flags = [
+            u8::from(is_loose) << 7 | optional(return_path),
+            optional(completion) << 1 | u8::from(is_settled),
+        ];
+        let how = u64::from_be_bytes([0, 0, 0, flags[0], flags[1], rank, age, completion_rank]);
+        u128::from(what) << 72 | u128::from(tag) << 40 | u128::from(how)
+    }
+
     pub fn is_ordered(&self) -> bool {
         self.key.event.is_ordered()
     }
@@ -100,6 +128,37 @@ impl Pending {
     }
 }
 
+impl Hash for Pending {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.packed(), self.producer).hash(state);
+    }
+}
+
+/// A set of registers that may also seem to hold others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct Sieve {
+    /// By slot, so that every 128th shares a bit.
+    vector: u128,
+    has_scalar: bool,
+    /// Something that is no register.
+    has_other: bool,
+}
+
+impl Sieve {
+    fn bits(register: Register) -> u128 {
+        let slots = register.slots();
+        u128::from(u64::MAX >> (64 - slots.len().min(64))).rotate_left(slots.start as u32)
+    }
+
+    fn add(&mut self, register: Option<Register>) {
+        match register {
+            Some(register) if register.is_vector() => self.vector |= Self::bits(register),
+            Some(_) => self.has_scalar = true,
+            None => self.has_other = true,
+        }
+    }
+}
+
 /// The largest limit of any counter.
 const LONGEST_QUEUE: u8 = 63;
 
@@ -110,9 +169,29 @@ pub struct Scoreboard {
     pub events: Events,
     /// Whether a load into LDS has finished on some path.
     pub has_filled_lds: bool,
+    /// The registers in `pending`.
+    held: Sieve,
 }
 
 impl Scoreboard {
+    /// After code that we cannot see.
+    pub fn with_filled_lds() -> Self {
+        Self { has_filled_lds: true, ..Self::default() }
+    }
+
+    /// A quick test that rules most registers out.
+    pub fn may_hold(&self, register: Register) -> bool {
+        match register.is_vector() {
+            true => self.held.vector & Sieve::bits(register) != 0,
+            false => self.held.has_scalar,
+        }
+    }
+
+    pub fn without_register(&self) -> impl Iterator<Item = &Pending> {
+        let all = if self.held.has_other { &self.pending[..] } else { &[] };
+        all.iter().filter(|pending| pending.key.register.is_none())
+    }
+
     pub fn is_busy(&self, counter: Counter, target: Target) -> bool {
         self.events.on(counter, target).next().is_some()
     }
@@ -185,6 +264,14 @@ impl Scoreboard {
 
     /// Adds an operation that takes over from older ones on the same registers.
     pub fn push(&mut self, new: Pending) {
+        if new.key.register.is_none_or(|register| self.may_hold(register)) {
+            self.drop_those_behind(&new);
+        }
+        self.held.add(new.key.register);
+        self.pending.push(new);
+    }
+
+    fn drop_those_behind(&mut self, new: &Pending) {
         self.pending.retain(|Pending { key, .. }| {
             let is_covered = || {
                 new.key
@@ -198,7 +285,6 @@ impl Scoreboard {
                 && is_alike
                 && is_covered())
         });
-        self.pending.push(new);
     }
 
     /// Applies a wait that the hardware honours but LLVM does not know of.
@@ -247,21 +333,29 @@ impl Scoreboard {
 
     /// Drops what is done, and what is settled unless LLVM's view is wanted.
     pub fn retire(&mut self, model: &Model, is_done: impl Fn(&Pending) -> bool) {
+        let count = self.pending.len();
         self.pending.retain(|pending| {
             self.has_filled_lds |= pending.key.hold == Hold::FirstLds && pending.key.is_settled;
             !is_done(pending) && (model.is_strict() || !pending.key.is_settled)
         });
+        if self.pending.len() < count {
+            self.held = Sieve::default();
+            self.pending.iter().for_each(|pending| self.held.add(pending.key.register));
+        }
     }
 
     pub fn join(&mut self, other: &Self) {
         self.pending.extend(&other.pending);
+        self.held.vector |= other.held.vector;
+        self.held.has_scalar |= other.held.has_scalar;
+        self.held.has_other |= other.held.has_other;
         self.events.join(other.events);
         self.has_filled_lds |= other.has_filled_lds;
     }
 
     /// Brings equal states to one form. Of two operations that hold the same thing, the younger counts.
     pub fn normalize(&mut self) {
-        self.pending.sort_by_key(|it| (it.key, it.rank, it.age, it.completion_rank));
+        self.pending.sort_by_cached_key(Pending::packed);
         self.pending.dedup_by(|later, kept| {
             let is_same = later.key == kept.key;
             if is_same {

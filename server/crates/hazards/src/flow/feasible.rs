@@ -107,10 +107,15 @@ fn solve_range(
     });
     let inflow = inflow.collect_vec();
     let copies = solver.solve(&split.graph, segment_of, &inflow)?;
-    let mut entries = vec![None; range.len()];
-    for (copy, &segment) in copies.iter().zip(&split.segments) {
-        let entry = &mut entries[segment as usize];
+    // A copy that takes in all the others is the answer as it stands.
+    let mut joined = vec![(None, None); range.len()];
+    for (&copy, &segment) in copies.iter().zip(&split.segments) {
+        let (entry, first) = &mut joined[segment as usize];
         *entry = solver.join(entry.iter().copied().chain([copy.entry]));
+        first.get_or_insert(copy);
     }
-    Ok(Some(range.zip(entries).map(|(segment, entry)| solver.run(segment, entry)).collect()))
+    let solve = |(segment, (entry, first)): (u32, (_, Option<Solved>))| {
+        first.filter(|it| entry == Some(it.entry)).unwrap_or_else(|| solver.run(segment, entry))
+    };
+    Ok(Some(range.zip(joined).map(solve).collect()))
 }

@@ -11,7 +11,6 @@ use std::sync::Arc;
 use amdgpu_program::{Function, Instruction, Statement};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
-use smallvec::SmallVec;
 
 use super::graph::{Graph, Segment};
 use super::split::{self, Split};
@@ -51,11 +50,11 @@ impl Outcome {
         inherited: usize,
         instruction: impl Fn(Site) -> &'a Arc<Instruction>,
     ) -> Self {
-        let mut sources = SmallVec::<[u32; 64]>::new();
-        state.relocate_examined(|site| number(&mut sources, site));
+        let mut numbering = Numbering::default();
+        state.relocate_examined(|site| numbering.of(site));
         let producers: Box<[_]> =
-            sources.iter().map(|&it| instruction(it.into()).clone()).collect();
-        state.counters.relocate(|site| number(&mut sources, site));
+            numbering.sites.iter().map(|&it| instruction(it.into()).clone()).collect();
+        state.counters.relocate(|site| numbering.of(site));
         let mut hasher = FixedState::default().build_hasher();
         state.hash(&mut hasher);
         producers.iter().for_each(|producer| hasher.write_u64(producer.fingerprint()));
@@ -63,7 +62,7 @@ impl Outcome {
             hash: hasher.finish(),
             state,
             producers,
-            sources: sources[..].into(),
+            sources: numbering.sites[..].into(),
             inherited: inherited as u32,
             is_join: false,
             violations: Box::default(),
@@ -87,11 +86,26 @@ impl Outcome {
     }
 }
 
-/// The index of a site, which is added if it is new.
-fn number(sources: &mut SmallVec<[u32; 64]>, site: Site) -> Site {
-    let known = sources.iter().position(|&source| source == site as u32);
-    sources.extend(known.is_none().then_some(site as u32));
-    known.unwrap_or(sources.len() - 1) as Site
+/// Numbers sites in the order in which they are met.
+#[derive(Default)]
+struct Numbering {
+    sites: Vec<u32>,
+    /// By site, one more than its number.
+    numbers: Vec<u32>,
+}
+
+impl Numbering {
+    fn of(&mut self, site: Site) -> Site {
+        if self.numbers.len() <= site as usize {
+            self.numbers.resize((site as usize + 1).next_multiple_of(64), 0);
+        }
+        let number = &mut self.numbers[site as usize];
+        if *number == 0 {
+            self.sites.push(site as u32);
+            *number = self.sites.len() as u32;
+        }
+        (*number - 1).into()
+    }
 }
 
 struct Inputs<'a> {

@@ -69,11 +69,13 @@ struct Conditions {
     /// Equal segments share one.
     effects: Vec<Effect>,
     effect_of: Vec<u32>,
+    /// For each segment, the registers that a test may read, from its start on, before they are written.
+    tested: Vec<Written>,
 }
 
 impl Conditions {
     fn of(function: &Function, segments: &[Segment]) -> Self {
-        let Self { mut subjects, mut effects, mut effect_of } = Self::default();
+        let Self { mut subjects, mut effects, mut effect_of, tested } = Self::default();
         let (mut by_key, mut numbers, mut held) = (HashMap::default(), HashMap::default(), None);
         for (index, segment) in (0..).zip(segments) {
             let effect = *by_key.entry(segment.key).or_insert_with(|| {
@@ -96,7 +98,20 @@ impl Conditions {
             }
         }
         subjects.iter_mut().filter(|it| it.branches.len() == 1).for_each(|it| it.branches.clear());
-        Self { subjects, effects, effect_of }
+        Self { subjects, effects, effect_of, tested }
+    }
+
+    /// What is tested only after a jump backwards is not worth a copy.
+    fn find_tested(&mut self, graph: &Graph, range: &Range<u32>) {
+        self.tested = vec![0; range.len()];
+        for segment in range.clone().rev() {
+            let onward = graph.successors[segment as usize].iter();
+            let onward = onward.filter(|&&to| segment < to && to < range.end);
+            let tested = onward.fold(0, |all, to| all | self.tested[(to - range.start) as usize]);
+            let Effect { written, scc, .. } = self.effect(segment - range.start);
+            let own = scc.flatten().map_or(0, |it| self.subjects[it.subject as usize].registers);
+            self.tested[(segment - range.start) as usize] = (tested | own) & !written;
+        }
     }
 
     fn effect(&self, segment: u32) -> &Effect {
@@ -114,12 +129,17 @@ impl Conditions {
     fn useful_at(&self, segment: u32, mut knowledge: Knowledge) -> Knowledge {
         let branches = |fact: &Fact| &self.subjects[fact.subject as usize].branches;
         let is_asked = |fact: &Fact| branches(fact).last() >= Some(&segment);
-        knowledge.facts.retain(is_asked);
+        let scc = knowledge.scc.filter(|it| is_asked(it) && self.effect(segment).scc.is_none());
+        let is_tested = |fact: &Fact| {
+            let registers = self.subjects[fact.subject as usize].registers;
+            registers & !self.tested[segment as usize] == 0
+                || scc.is_some_and(|it| it.subject == fact.subject)
+        };
+        knowledge.facts.retain(|fact| is_asked(fact) && is_tested(fact));
         knowledge.facts.sort_by_key(|fact| {
             branches(fact)[branches(fact).partition_point(|&branch| branch < segment)]
         });
         knowledge.facts.truncate(MOST_FACTS);
-        let scc = knowledge.scc.filter(|it| is_asked(it) && self.effect(segment).scc.is_none());
         Knowledge { scc, ..knowledge }
     }
 }
@@ -168,10 +188,12 @@ pub fn split(
     graph: &Graph,
     range: Range<u32>,
 ) -> Option<Split> {
-    let conditions = Conditions::of(function, &segments[range.start as usize..range.end as usize]);
+    let mut conditions =
+        Conditions::of(function, &segments[range.start as usize..range.end as usize]);
     if conditions.subjects.iter().all(|subject| subject.branches.is_empty()) {
         return None;
     }
+    conditions.find_tested(graph, &range);
     let mut copies = Copies {
         segments: Vec::new(),
         knowledge: Vec::new(),
@@ -199,5 +221,6 @@ pub fn split(
         }
         successors.push(edges);
     }
+
     is_pruned.then(|| Split { graph: Graph::new(successors), segments: copies.segments, entrances })
 }

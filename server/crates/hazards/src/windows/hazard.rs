@@ -228,6 +228,10 @@ impl Operands {
             || self.access.contains(Access::WRITE) && op.written.intersects(self.banks)
     }
 
+    pub fn candidates<'a>(&self, op: &Op<'a>) -> &'a [Operand] {
+        if self.access == Access::WRITE { op.results } else { op.instruction.operands() }
+    }
+
     pub fn includes(&self, operand: &Operand, register: Register) -> bool {
         let banks =
             if operand.access.contains(Access::IMPLICIT) { self.implicit } else { self.banks };

@@ -163,7 +163,7 @@ impl Windows {
             match &model.hazards[index as usize].watches {
                 None => self.open(index, site, op.instruction, None, model),
                 Some(watches) if watches.may_be_in(op) => {
-                    for operand in op.instruction.operands() {
+                    for operand in watches.candidates(op) {
                         if operand
                             .register()
                             .is_some_and(|register| watches.includes(operand, register))

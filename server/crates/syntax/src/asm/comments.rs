@@ -17,7 +17,22 @@ pub struct Stripped<'a> {
     pub indent: u32,
 }
 
+impl<'a> Stripped<'a> {
+    /// For a line within [`Comments::plain_length`].
+    #[inline]
+    pub fn plain(line: &'a str) -> Self {
+        let code = line.strip_prefix('\u{feff}').unwrap_or(line).trim_ascii_start();
+        Self { indent: (line.len() - code.len()) as u32, code: code.trim_ascii_end().into() }
+    }
+}
+
 impl Comments {
+    /// How much of the coming text surely holds no comment. One search does for many lines.
+    pub fn plain_length(&self, text: &str) -> usize {
+        let length = || memchr::memchr2(b';', b'/', text.as_bytes()).unwrap_or(text.len());
+        if self.in_block { 0 } else { length() }
+    }
+
     /// Gives the bytes of each comment, with its delimiters, to `on_comment`.
     pub fn strip<'a>(
         &mut self,

@@ -114,6 +114,7 @@ impl<T: From<Line>> Lines<T> {
     }
 
     /// Like [`Self::parse`], one line at a time. An id is of use only after [`Self::parse_new`].
+    #[inline]
     pub fn identify(&mut self, line: &str) -> LineId {
         self.lines.identify(line)
     }

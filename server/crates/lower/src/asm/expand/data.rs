@@ -54,7 +54,7 @@ impl Expander<'_> {
             self.end_words();
             return self.mode.sections.switch(switch, source.parsed.line.rest());
         }
-        if !self.mode.sections.in_code() || self.add_known_words(source) {
+        if !self.mode.sections.in_code() {
             return;
         }
         if let Directive::Align { is_power } = directive {

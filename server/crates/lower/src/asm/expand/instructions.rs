@@ -165,6 +165,7 @@ impl Expander<'_> {
         self.add_statement(instruction, control, self.origin(source));
     }
 
+    #[inline]
     pub(super) fn add_statement(
         &mut self,
         instruction: Arc<Instruction>,

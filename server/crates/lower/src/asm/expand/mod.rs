@@ -207,7 +207,7 @@ impl<'a> Expander<'a> {
                 self.mode.marks |= Marks::AFTER_ASMSTART;
             }
         }
-        if line.labels().len() > 0 || line.kind() != LineKind::Instruction {
+        if line.labels().len() > 0 || line.kind() != LineKind::Instruction && directive.is_none() {
             if is_listing_header(line.text()) {
                 return Ok(());
             }
@@ -231,6 +231,7 @@ impl<'a> Expander<'a> {
                     *source.parsed.head.get_or_init(|| self.caches.names.intern(line.head()));
                 match (self.macros.get(head).cloned(), directive) {
                     (Some(defined), _) => return self.call(source, &defined),
+                    (None, Some(Directive::Numbers(_))) if self.add_known_words(source) => {}
                     (None, Some(directive)) => return self.run_directive(source, *directive),
                     (None, None) if line.kind() == LineKind::Directive => {
                         self.reject_unknown(source)

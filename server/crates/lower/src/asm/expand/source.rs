@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use amdgpu_program::Span;
 use amdgpu_syntax::LineId;
-use amdgpu_syntax::asm::{Comments, Line, LineKind, Lines};
+use amdgpu_syntax::asm::{Comments, Line, LineKind, Lines, Stripped};
 
 use super::instructions::Lowering;
 use super::table::Name;
@@ -102,7 +102,18 @@ pub fn read(
     mut open_comment: Option<u32>,
 ) -> Vec<SourceLine> {
     let mut comments = Comments { in_block: open_comment.is_some() };
-    let strip = |(line, number): (_, u32)| {
+    let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
+    let mut plain_end = 0;
+    for (line, number) in split_lines(text).zip(first..) {
+        let start = line.as_ptr().addr() - text.as_ptr().addr();
+        if plain_end <= start {
+            plain_end = start + comments.plain_length(&text[start..]);
+        }
+        if start + line.len() < plain_end && line.len() <= MAX_LINE_BYTES {
+            let Stripped { code, indent } = Stripped::plain(line);
+            lines.push((cache.identify(&code), indent, Note::None, None));
+            continue;
+        }
         let mut note = Note::None;
         let mut stripped = comments.strip(line, |comment| {
             if line[comment.clone()].ends_with("*/") {
@@ -114,9 +125,8 @@ pub fn read(
             (stripped.code, note) = ("".into(), Note::TooLong);
         }
         open_comment = comments.in_block.then(|| open_comment.unwrap_or(number));
-        (cache.identify(&stripped.code), stripped.indent, note, open_comment)
-    };
-    let lines: Vec<_> = split_lines(text).zip(first..).map(strip).collect();
+        lines.push((cache.identify(&stripped.code), stripped.indent, note, open_comment));
+    }
     cache.parse_new();
     let line = |((id, indent, note, open_comment), number): ((LineId, _, _, _), _)| SourceLine {
         parsed: cache[id].clone(),

@@ -94,6 +94,7 @@ impl<V: Clone + PartialEq> Table<V> {
         &mut slots[name.index()]
     }
 
+    #[inline]
     pub fn get(&mut self, name: Name) -> Option<&V> {
         let slot = Self::slot(&mut self.slots, name);
         if slot.touched != self.round {

@@ -45,7 +45,9 @@ impl Decodings {
 impl Expander<'_> {
     /// Whether the line is one instruction that has been met before, which it then adds.
     pub(super) fn add_known_words(&mut self, source: &SourceLine) -> bool {
-        let known = source.parsed.lowering.get().filter(|_| self.words.is_empty());
+        let is_ready =
+            self.words.is_empty() && self.mode.sections.in_code() && self.printed.is_none();
+        let known = source.parsed.lowering.get().filter(|_| is_ready);
         known.inspect(|it| self.add_decoded(it, self.origin(source), true)).is_some()
     }
 

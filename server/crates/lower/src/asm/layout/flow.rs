@@ -50,9 +50,9 @@ pub fn shape(
     let direct = jumps.iter().filter_map(|jump| Some((jump.at, *jump.to.as_ref()?.as_ref().ok()?)));
     let taken = direct.filter(|(_, to)| is_inside(to)).map(|(at, to)| (at, to.at)).collect();
     let mut edges = Edges { taken, uses: Vec::new() };
-    let leaving = pointers::follow(code, &bounds, jumps, &mut edges);
+    let (nodes, leaving) = pointers::follow(code, &bounds, jumps, &mut edges);
 
-    let mut shape = Shape { nodes: nodes(&range, jumps, &edges), ..Shape::default() };
+    let mut shape = Shape { nodes, ..Shape::default() };
     shape.own_nodes = shape.nodes.len();
     for jump in jumps {
         shape.sets_banks |= jump.control == Control::SetVgprBanks;

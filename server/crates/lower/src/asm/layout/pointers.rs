@@ -93,22 +93,20 @@ pub fn aimed(code: &Code, get_pc: usize) -> Option<Place> {
     }
 }
 
-/// Adds the edges of jumps through registers. Returns the jumps that go to another function.
+/// Adds the edges of jumps through registers. Returns the blocks, and the jumps that go to another function.
 pub fn follow(
     code: &Code,
     bounds: &Range<Place>,
     jumps: &[Jump],
     edges: &mut Edges,
-) -> HashSet<usize> {
+) -> (Vec<Node>, HashSet<usize>) {
     let statements = &code.stream.statements;
     let range = bounds.start.at..bounds.end.at.min(statements.len());
     let mut leaving = HashSet::default();
     let is_indirect = |jump: &Jump| jump.control.destination() == Some(Destination::Register);
-    if !jumps.iter().any(is_indirect) {
-        return leaving;
-    }
+    let rounds = if jumps.iter().any(is_indirect) { MAX_ROUNDS } else { 0 };
     let mut touching = HashMap::default();
-    for _ in 0..MAX_ROUNDS {
+    for _ in 0..rounds {
         let nodes = nodes(&range, jumps, edges);
         let mut walk = Walk {
             code,
@@ -157,15 +155,15 @@ pub fn follow(
                 _ => drop(leaving.insert(jump)),
             }
         }
-        edges.taken.sort_unstable();
+        edges.taken.sort();
         edges.taken.dedup();
         edges.uses.sort_unstable();
         edges.uses.dedup();
         if edges.taken.len() == known {
-            break;
+            return (nodes, leaving);
         }
     }
-    leaving
+    (nodes(&range, jumps, edges), leaving)
 }
 
 struct Walk<'a> {
