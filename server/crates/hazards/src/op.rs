@@ -1,5 +1,7 @@
 //! What the rules ask about one instruction.
 
+use std::ops::Range;
+
 use amdgpu_isa::waits::{Counter, Waits};
 use amdgpu_isa::{Bank, Class, Generation, Kind, Opcode, Register, Role, Target};
 use amdgpu_program::{Access, Instruction, Operand};
@@ -31,16 +33,22 @@ bitflags::bitflags! {
 }
 
 impl Banks {
+    /// By its first register.
     pub fn of(register: Register) -> Self {
+        const VCC: Range<usize> = Register::VCC.slots();
+        const EXEC: Range<usize> = Register::EXEC.slots();
+        const SCALARS: [Banks; Register::SCC.slots().start] = {
+            let mut banks = [Banks::SGPR; _];
+            (banks[VCC.start], banks[VCC.start + 1]) = (Banks::VCC, Banks::VCC);
+            (banks[EXEC.start], banks[EXEC.start + 1]) = (Banks::EXEC, Banks::EXEC);
+            banks[Register::M0.slots().start] = Banks::M0;
+            banks[Register::NULL.slots().start] = Banks::OTHER;
+            banks
+        };
         match register.bank() {
             Bank::Vgpr => Self::VGPR,
             Bank::Agpr => Self::AGPR,
-            Bank::Sgpr => Self::SGPR,
-            Bank::Special if register.overlaps(Register::EXEC) => Self::EXEC,
-            Bank::Special if register.overlaps(Register::VCC) => Self::VCC,
-            Bank::Special if register.overlaps(Register::M0) => Self::M0,
-            Bank::Special if register.is_scalar() => Self::SGPR,
-            Bank::Special => Self::OTHER,
+            _ => *SCALARS.get(register.slots().start).unwrap_or(&Self::OTHER),
         }
     }
 }

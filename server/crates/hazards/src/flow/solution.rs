@@ -15,7 +15,7 @@ use crate::machine::State;
 use crate::model::{Model, Purpose};
 
 /// Long segments make a check cheap, and short ones a trial edit.
-const CHECKED_LENGTH: usize = 64;
+const CHECKED_LENGTH: usize = 32;
 const PROVED_LENGTH: usize = 8;
 
 pub struct Solution {

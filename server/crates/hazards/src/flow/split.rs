@@ -196,7 +196,7 @@ pub fn split(
     conditions.find_tested(graph, &range);
     let mut copies = Copies {
         segments: Vec::new(),
-        knowledge: Vec::new(),
+        knowledge: Vec::with_capacity(range.len() * 5 / 4),
         by_segment: vec![Edges::new(); range.len()],
         counts: vec![0; range.len()],
     };

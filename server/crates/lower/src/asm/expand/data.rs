@@ -4,6 +4,7 @@ use amdgpu_program::Marks;
 use amdgpu_syntax::asm::Expr;
 use smallvec::SmallVec;
 
+use super::words::words_of;
 use super::{Event, Expander, SourceLine};
 use crate::asm::directive::{Directive, Switch};
 
@@ -71,14 +72,11 @@ impl Expander<'_> {
         let mut scope = self.scope();
         let value = |operand: &Expr| operand.evaluate(&mut scope).ok();
         let values: SmallVec<[_; 4]> = operands.iter().map(value).collect();
-        let is_constant = scope.reads.is_empty();
+
         let unsigned = |index: usize| u64::try_from((*values.get(index)?)?).ok();
         let count = match directive {
             Directive::Numbers(size @ (4 | 8)) if values.iter().all(Option::is_some) => {
-                let halves = values.iter().flatten().map(|&it| [it as u32, (it >> 32) as u32]);
-                let words =
-                    halves.flat_map(|halves| halves.into_iter().take(usize::from(size) / 4));
-                return self.add_words(source, &SmallVec::<[_; 4]>::from_iter(words), is_constant);
+                return self.add_words(source, &words_of(values.into_iter().flatten(), size));
             }
             Directive::Numbers(size) => Some(values.len() as u64 * u64::from(size)),
             Directive::Fill if values.len() > 1 => {

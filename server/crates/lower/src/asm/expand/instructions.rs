@@ -21,7 +21,7 @@ use crate::asm::rules;
 const PARALLEL_LINES: usize = if cfg!(test) { 3 } else { 512 };
 const MAX_VARIANTS: usize = 1 << 16;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Lowering {
     pub reads: Box<[(Name, Option<i64>)]>,
     /// After a rejection, what was probably meant.
@@ -33,7 +33,7 @@ pub struct Lowering {
 impl Lowering {
     pub fn of(instruction: Arc<Instruction>) -> Self {
         let control = Control::of(&instruction);
-        Self { reads: Box::default(), instruction: Some(instruction), rejection: None, control }
+        Self { instruction: Some(instruction), control, ..Self::default() }
     }
 
     pub fn words(&self) -> usize {
@@ -77,16 +77,20 @@ impl Expander<'_> {
     /// a result is used if its symbols still have these values when its line is reached.
     pub(super) fn lower_ahead(&self, lines: &[SourceLine]) {
         let Some(target) = self.target.filter(|_| lines.len() >= PARALLEL_LINES) else { return };
-        let Self { caches, macros, symbols, .. } = self;
+        let Self { caches, macros, symbols, mode, .. } = self;
         let defines_macros = |parsed: &Parsed| {
             matches!(parsed.directive, Some(Directive::Macro | Directive::Include))
+        };
+        let word_size = |parsed: &Parsed| match parsed.directive {
+            Some(Directive::Numbers(size @ (4 | 8))) if mode.sections.in_code() => Some(size),
+            _ => None,
         };
         let coming =
             lines.iter().map(|source| &*source.parsed).take_while(|it| !defines_macros(it));
         let is_new = |it: &&Parsed| {
-            it.line.kind() == LineKind::Instruction
+            it.lowering.get().is_none()
                 && !it.has_backslash
-                && it.lowering.get().is_none()
+                && (it.line.kind() == LineKind::Instruction || word_size(it).is_some())
         };
         let new: Vec<_> = coming.filter(is_new).collect();
         if new.len() < PARALLEL_LINES || rayon::current_num_threads() == 1 {
@@ -96,7 +100,9 @@ impl Expander<'_> {
             let is_macro = || {
                 caches.names.find(parsed.line.head()).is_some_and(|it| macros.peek(it).is_some())
             };
-            if parsed.lowering.get().is_none() && !is_macro() {
+            if let Some(size) = word_size(parsed) {
+                parsed.lowering.get_or_init(|| Lowering::of_words(parsed, size, target));
+            } else if parsed.lowering.get().is_none() && !is_macro() {
                 let mut is_complete = true;
                 let glance = Glance::new(&caches.names, symbols, &mut is_complete);
                 let lowering = Lowering::new(parsed, target, glance);

@@ -231,7 +231,8 @@ impl<'a> Expander<'a> {
                     *source.parsed.head.get_or_init(|| self.caches.names.intern(line.head()));
                 match (self.macros.get(head).cloned(), directive) {
                     (Some(defined), _) => return self.call(source, &defined),
-                    (None, Some(Directive::Numbers(_))) if self.add_known_words(source) => {}
+                    (None, Some(Directive::Numbers(size @ (4 | 8))))
+                        if self.add_whole_words(source, *size) => {}
                     (None, Some(directive)) => return self.run_directive(source, *directive),
                     (None, None) if line.kind() == LineKind::Directive => {
                         self.reject_unknown(source)

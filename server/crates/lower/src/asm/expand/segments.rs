@@ -209,6 +209,7 @@ impl Expander<'_> {
     ) -> Result<Segment, Stop> {
         let (entry, calls, spent) = (self.mode.clone(), self.calls, self.budget.spent);
         self.used_calls = false;
+        self.output.statements.reserve(rest.len().min(SEGMENT_LINES as usize));
         let mut line = rest.start;
         while line < rest.end {
             let boundary = old.front().map_or(rest.end, |next| next.lines.start);

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::instructions::Lowering;
-use super::{Event, Expander, SourceLine};
+use super::{Event, Expander, Parsed, SourceLine};
 use crate::asm::instruction::{self, Undecoded};
 
 const MAX_DECODINGS: usize = 1 << 16;
@@ -22,7 +22,7 @@ pub struct Word {
     ends_line: bool,
 }
 
-type Code = SmallVec<[u32; Encoding::MOST_WORDS]>;
+pub type Code = SmallVec<[u32; Encoding::MOST_WORDS]>;
 type Decoding = Result<Lowering, Undecoded>;
 
 /// What some words start with, by those words and whether more can follow.
@@ -42,18 +42,42 @@ impl Decodings {
     }
 }
 
+/// The words of a `.long` or `.quad` line with these values.
+pub fn words_of(values: impl Iterator<Item = i64>, size: u8) -> Code {
+    let halves = values.map(|value| [value as u32, (value >> 32) as u32]);
+    halves.flat_map(|halves| halves.into_iter().take(usize::from(size) / 4)).collect()
+}
+
+impl Lowering {
+    /// Has an instruction if the line holds exactly one, and names no symbol.
+    pub fn of_words(parsed: &Parsed, size: u8, target: Target) -> Self {
+        let whole = || {
+            let operands = parsed.line.operands().ok()?;
+            let values = operands.iter().map(|it| it.evaluate(&mut |_: &str| None).ok());
+            let values: SmallVec<[_; 4]> = values.collect::<Option<_>>()?;
+            let words = Some(words_of(values.into_iter(), size)).filter(|it| !it.is_empty())?;
+            let instruction = instruction::decode(&words, false, target).ok()?;
+            Some(Self::of(Arc::new(instruction))).filter(|it| it.words() == words.len())
+        };
+        whole().unwrap_or_default()
+    }
+}
+
 impl Expander<'_> {
-    /// Whether the line is one instruction that has been met before, which it then adds.
-    pub(super) fn add_known_words(&mut self, source: &SourceLine) -> bool {
-        let is_ready =
-            self.words.is_empty() && self.mode.sections.in_code() && self.printed.is_none();
-        let known = source.parsed.lowering.get().filter(|_| is_ready);
-        known.inspect(|it| self.add_decoded(it, self.origin(source), true)).is_some()
+    /// Whether the line is one instruction wherever it stands, which it then adds.
+    pub(super) fn add_whole_words(&mut self, source: &SourceLine, size: u8) -> bool {
+        let is_ready = self.words.is_empty() && self.mode.sections.in_code();
+        let Some(target) = self.target.filter(|_| is_ready && self.printed.is_none()) else {
+            return false;
+        };
+        let parsed = &source.parsed;
+        let lowering = parsed.lowering.get_or_init(|| Lowering::of_words(parsed, size, target));
+        self.add_decoded(lowering, self.origin(source), true);
+        lowering.instruction.is_some()
     }
 
-    /// `is_constant` says that the line has these values wherever it stands.
-    pub(super) fn add_words(&mut self, source: &SourceLine, values: &[u32], is_constant: bool) {
-        let (origin, is_aligned) = (self.origin(source), self.words.is_empty());
+    pub(super) fn add_words(&mut self, source: &SourceLine, values: &[u32]) {
+        let origin = self.origin(source);
         self.budget.spent += values.len() as u64 * u64::from(self.context.in_body);
         self.words.extend(values.iter().enumerate().map(|(index, &value)| Word {
             value,
@@ -61,10 +85,7 @@ impl Expander<'_> {
             starts_line: index == 0,
             ends_line: index + 1 == values.len(),
         }));
-        let last = self.decode_words(false).filter(|it| it.words() == values.len());
-        if let Some(whole) = last.filter(|_| is_constant && is_aligned && self.words.is_empty()) {
-            source.parsed.lowering.get_or_init(|| whole);
-        }
+        self.decode_words(false);
     }
 
     /// No instruction runs on past a label or other code, so junk cannot swallow what follows it.
@@ -74,9 +95,8 @@ impl Expander<'_> {
         }
     }
 
-    /// Returns the last instruction that it has added.
-    fn decode_words(&mut self, is_all: bool) -> Option<Lowering> {
-        let (mut words, mut start, mut last) = (std::mem::take(&mut self.words), 0, None);
+    fn decode_words(&mut self, is_all: bool) {
+        let (mut words, mut start) = (std::mem::take(&mut self.words), 0);
         while let rest @ [first, ..] = &words[start..] {
             let decode = |target| self.caches.decodings.of(rest, is_all, target);
             match self.target.map_or(Err(Undecoded::Unknown), decode) {
@@ -85,7 +105,7 @@ impl Expander<'_> {
                     let ends_line = own.iter().position(|word| word.ends_line);
                     let is_whole_line = first.starts_line && ends_line == Some(own.len() - 1);
                     self.add_decoded(&lowering, first.origin, is_whole_line);
-                    (start, last) = (start + own.len(), Some(lowering));
+                    start += own.len();
                 }
                 Err(Undecoded::Short) => break,
                 Err(Undecoded::Unknown) => {
@@ -101,7 +121,6 @@ impl Expander<'_> {
         }
         words.drain(..start);
         self.words = words;
-        last
     }
 
     fn add_decoded(&mut self, lowering: &Lowering, origin: Origin, is_whole_line: bool) {
