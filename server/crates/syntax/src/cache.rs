@@ -35,6 +35,8 @@ pub struct LineCache<S> {
     lines: Vec<Arc<S>>,
     /// The lines that have an id and no syntax yet.
     new: Vec<Range<usize>>,
+    /// Lines and bytes.
+    room: (usize, usize),
 }
 
 struct Key {
@@ -56,6 +58,7 @@ impl<S> Default for LineCache<S> {
             text: String::new(),
             lines: Vec::new(),
             new: Vec::new(),
+            room: (0, 0),
         }
     }
 }
@@ -109,9 +112,15 @@ impl<S> LineCache<S> {
         self.lines.iter_mut()
     }
 
+    /// Keeps this much more, or the end of a long document would drive out its start.
+    pub(crate) fn make_room(&mut self, lines: usize, bytes: usize) {
+        self.room = (lines, bytes);
+    }
+
     /// Bounds the memory. If it returns true, every [`LineId`] so far is void.
     pub fn forget_if_full(&mut self) -> bool {
-        let full = self.lines.len() > MAX_LINES || self.text.len() > MAX_BYTES;
+        let full =
+            self.lines.len() > MAX_LINES + self.room.0 || self.text.len() > MAX_BYTES + self.room.1;
         if full {
             self.keys.clear();
             self.text.clear();
@@ -160,6 +169,9 @@ mod tests {
         for (id, text) in cache.parse(&lines).into_iter().zip(lines) {
             assert_eq!(cache[id].head_length as usize + 2, text.len());
         }
+        cache.make_room(1, 0);
+        assert!(!cache.forget_if_full());
+        cache.make_room(0, 0);
         assert!(cache.forget_if_full());
         assert_eq!(cache.parse(&["s_endpgm"])[0].index(), 0);
         assert!(!cache.forget_if_full());

@@ -142,6 +142,11 @@ impl<T: From<Line>> Lines<T> {
         self.lines.iter_mut()
     }
 
+    /// For the document's own lines.
+    pub fn make_room(&mut self, lines: usize, bytes: usize) {
+        self.lines.make_room(lines, bytes);
+    }
+
     /// Bounds the memory. Every [`LineId`] so far may become void.
     pub fn forget_if_full(&mut self) {
         self.lines.forget_if_full();

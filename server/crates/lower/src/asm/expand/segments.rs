@@ -88,6 +88,7 @@ impl Expansion {
         let changes = changed_lines(&self.text, text);
         self.segments.retain_mut(|segment| segment.survives(&changes));
         self.text = text.clone();
+        self.caches.lines.make_room(text.len_lines(), text.len_bytes());
         let mut old = VecDeque::from(std::mem::take(&mut self.segments));
         if print {
             old.clear();
