@@ -74,11 +74,11 @@ impl Editor<'_> {
         });
     }
 
-    /// Makes an edit and takes it back, several times.
+    /// Makes an edit and takes it back, several times. `@` stands for a number that differs each time.
     fn toggle(&mut self, name: &str, line: usize, old: &str, new: &str) {
         let lines = |text: &str| text.matches('\n').count();
-        for _ in 0..ROUNDS {
-            self.replace(name, line, lines(old), new);
+        for round in 1..=ROUNDS {
+            self.replace(name, line, lines(old), &new.replace('@', &round.to_string()));
             self.replace(name, line, lines(new), old);
         }
         self.note_memory();
@@ -205,10 +205,10 @@ impl Editor<'_> {
         let paste: String = plain.cycle().take(10_000).copied().collect();
         self.toggle("paste 10,000 lines", label + 1, "", &paste);
         if let Some(line) = self.find(".set base") {
-            self.toggle(SYMBOL, line, self.lines[line], ".set base, 2\n");
+            self.toggle(SYMBOL, line, self.lines[line], ".set base, @\n");
         }
         if let Some(line) = self.find(".macro tile") {
-            self.toggle(MACRO, line + 1, "", "  s_nop 0\n");
+            self.toggle(MACRO, line + 1, "", "  s_nop @\n");
         }
         if !is_mir {
             self.toggle(COMMENT, label, "", "/*\n");

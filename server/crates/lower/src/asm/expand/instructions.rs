@@ -11,7 +11,10 @@ use foldhash::quality::FixedState;
 use rayon::prelude::*;
 
 use super::symbols::{Glance, Reads};
-use super::{Event, Expander, Name, Note, Parsed, SourceLine, is_listing_header, suggest};
+use super::{
+    Event, Expander, Name, Names, Note, Parsed, SourceLine, Table, Value, is_listing_header,
+    suggest,
+};
 use crate::asm::control::Control;
 use crate::asm::directive::Directive;
 use crate::asm::instruction::{self, Rejection};
@@ -40,6 +43,18 @@ impl Lowering {
         self.instruction.as_ref().map_or(0, |instruction| usize::from(instruction.size() / 4))
     }
 
+    /// `None` if it needs more than plain numbers.
+    fn at_a_glance(
+        parsed: &Parsed,
+        target: Target,
+        names: &Names,
+        symbols: &Table<Value>,
+    ) -> Option<Self> {
+        let mut is_complete = true;
+        let lowering = Self::new(parsed, target, Glance::new(names, symbols, &mut is_complete));
+        is_complete.then_some(lowering)
+    }
+
     fn new(parsed: &Parsed, target: Target, mut scope: impl Symbols + Into<Reads>) -> Self {
         let result = match parsed.line.operation() {
             Ok(operation) => instruction::lower(&operation, target, &mut scope),
@@ -65,6 +80,10 @@ impl Lowering {
 pub struct Variants(HashMap<u64, (Arc<Parsed>, Arc<Lowering>)>);
 
 impl Variants {
+    fn key(parsed: &Arc<Parsed>, reads: &Reads) -> u64 {
+        FixedState::default().hash_one((Arc::as_ptr(parsed), reads))
+    }
+
     pub fn forget_if_full(&mut self) {
         if self.0.len() > MAX_VARIANTS {
             self.0.clear();
@@ -102,15 +121,44 @@ impl Expander<'_> {
             };
             if let Some(size) = word_size(parsed) {
                 parsed.lowering.get_or_init(|| Lowering::of_words(parsed, size, target));
-            } else if parsed.lowering.get().is_none() && !is_macro() {
-                let mut is_complete = true;
-                let glance = Glance::new(&caches.names, symbols, &mut is_complete);
-                let lowering = Lowering::new(parsed, target, glance);
-                if is_complete {
-                    parsed.lowering.get_or_init(|| lowering);
-                }
+            } else if parsed.lowering.get().is_none()
+                && !is_macro()
+                && let Some(lowering) =
+                    Lowering::at_a_glance(parsed, target, &caches.names, symbols)
+            {
+                parsed.lowering.get_or_init(|| lowering);
             }
         });
+    }
+
+    /// The same for known lines whose symbols have new values, as after an edit of a `.set` at the top.
+    pub(super) fn vary_ahead(&mut self, lines: &[SourceLine]) {
+        let Some(target) = self.target.filter(|_| lines.len() >= PARALLEL_LINES) else { return };
+        let Self { caches, symbols, .. } = self;
+        let assigns = |parsed: &Parsed| {
+            parsed.line.kind() == LineKind::Assignment || parsed.directive == Some(Directive::Set)
+        };
+        let number = |&(name, _): &(Name, _)| match symbols.peek(name)? {
+            &Value::Number(value) => Some((name, Some(value))),
+            _ => None,
+        };
+        let stale = |parsed: &Arc<Parsed>| {
+            let first = &parsed.lowering.get()?.reads;
+            let reads: Reads = first.iter().map(number).collect::<Option<_>>()?;
+            let key = (*reads != **first).then(|| Variants::key(parsed, &reads))?;
+            (!caches.variants.0.contains_key(&key)).then(|| (key, parsed.clone()))
+        };
+        let coming = lines.iter().map(|source| &source.parsed).take_while(|it| !assigns(it));
+        let stale: HashMap<_, _> = coming.filter_map(stale).collect();
+        if stale.len() < PARALLEL_LINES / 2 || rayon::current_num_threads() == 1 {
+            return;
+        }
+        let lower = |(key, parsed): (u64, Arc<Parsed>)| {
+            let lowering = Lowering::at_a_glance(&parsed, target, &caches.names, symbols)?;
+            Some((key, (parsed, Arc::new(lowering))))
+        };
+        let lowered: Vec<_> = Vec::from_iter(stale).into_par_iter().filter_map(lower).collect();
+        caches.variants.0.extend(lowered);
     }
 
     pub(super) fn add_instruction(&mut self, source: &SourceLine) {
@@ -127,7 +175,7 @@ impl Expander<'_> {
         if *reads == *first.reads {
             return self.add_lowered(source, first);
         }
-        let key = FixedState::default().hash_one((Arc::as_ptr(parsed), &reads));
+        let key = Variants::key(parsed, &reads);
         let known = self.caches.variants.0.get(&key);
         let known = known.filter(|(line, it)| Arc::ptr_eq(line, parsed) && *it.reads == *reads);
         let variant = known.map(|(_, lowering)| lowering.clone()).unwrap_or_else(|| {

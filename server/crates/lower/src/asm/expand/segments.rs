@@ -22,7 +22,7 @@ use crate::{Files, Options, SourceFile};
 /// A segment ends once it has run this many lines, with those of macros and includes.
 /// Tests use tiny ones, so that short inputs cross many bounds.
 const SEGMENT_LINES: u64 = if cfg!(test) { 4 } else { 512 };
-/// Lines that are parsed together, if no older segment comes first.
+/// Lines that are parsed together, at most.
 const WINDOW_LINES: u32 = if cfg!(test) { 10 } else { 1 << 12 };
 
 struct Segment {
@@ -160,16 +160,16 @@ impl Expander<'_> {
         // The empty line after a final line end is not read.
         let last = text.len_lines() - 1;
         let end = last as u32 + u32::from(text.line_to_byte(last) < text.len_bytes());
-        let (mut line, mut window) = (0, Window::default());
+        let (mut line, mut replayed, mut window) = (0, 0, Window::default());
         while line < end {
             self.cancel.check()?;
             let segment = old.pop_front_if(|segment| segment.lines.start == line);
             let segment = match segment.filter(|segment| self.replay(segment)) {
                 Some(segment) => {
-                    window = Window::default();
+                    (replayed, window) = (segment.lines.end, Window::default());
                     segment
                 }
-                None => self.run_segment(text, line..end, old, &mut window)?,
+                None => self.run_segment(text, line..end, line - replayed, old, &mut window)?,
             };
             line = segment.lines.end;
             if self.is_unfinished() {
@@ -200,11 +200,13 @@ impl Expander<'_> {
         holds
     }
 
-    /// Runs from the first of these lines until the segment is full or an older one starts.
+    /// Runs from the first of these lines until the segment is full or an older one starts. `rerun` counts the
+    /// lines just before it that no older one could stand for.
     fn run_segment(
         &mut self,
         text: &Rope,
         rest: Range<u32>,
+        rerun: u32,
         old: &mut VecDeque<Segment>,
         window: &mut Window,
     ) -> Result<Segment, Stop> {
@@ -227,11 +229,14 @@ impl Expander<'_> {
             } else {
                 self.caches.forget_if_full();
                 // The first are short, so that later ones know the symbols at the top.
-                let end = boundary.min(line + (WINDOW_LINES / 4 + line).min(WINDOW_LINES));
+                let most = (WINDOW_LINES / 4 + line).min(WINDOW_LINES);
+                // The further an edit has reached, the further it is likely to.
+                let end = boundary.max(line + rerun / 2).min(line + most).min(rest.end);
                 let lines = copy_lines(text, line as usize..end as usize);
                 let cache = &mut self.caches.lines;
                 *window = source::read(cache, &lines, line, self.mode.open_comment).into_iter();
                 self.lower_ahead(window.as_slice());
+                self.vary_ahead(window.as_slice());
             }
         }
         self.raise_register_counts();
