@@ -97,8 +97,17 @@ impl<'a> Document<'a> {
         Some(first..last.unwrap_or(first).max(first) + 1)
     }
 
+    /// How many functions start above a line of the root file.
+    pub(crate) fn functions_above(self, line: u32) -> usize {
+        let root = self.with_file(FileId::ROOT);
+        self.snapshot.functions().partition_point(|it| root.line_of(it.origin) < Some(line))
+    }
+
     /// The index of the last function that starts at or before the line.
     pub(crate) fn function_at(self, line: u32) -> Option<usize> {
+        if self.file == FileId::ROOT {
+            return self.functions_above(line.saturating_add(1)).checked_sub(1);
+        }
         let starts = |function| self.extent(function).is_some_and(|lines| lines.start <= line);
         self.snapshot.functions().iter().rposition(starts)
     }

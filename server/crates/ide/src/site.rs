@@ -24,9 +24,14 @@ impl<'a> Document<'a> {
     /// What these lines of the root file became, with all that they call, repeat or include.
     pub(crate) fn sites_from(self, lines: Range<u32>) -> impl Iterator<Item = Site<'a>> {
         let root = self.with_file(FileId::ROOT);
-        let functions = if self.file == root.file { self.snapshot.functions() } else { &[] };
-        functions.iter().enumerate().flat_map(move |(owner, function)| {
-            let statements = function.own_statements();
+        let owners = match self.file == root.file {
+            true => {
+                self.functions_above(lines.start).saturating_sub(1)..self.functions_above(lines.end)
+            }
+            false => 0..0,
+        };
+        owners.flat_map(move |owner| {
+            let statements = self.snapshot.functions()[owner].own_statements();
             let before =
                 |line| statements.partition_point(|it| root.line_of(it.origin) < Some(line));
             (before(lines.start)..before(lines.end)).map(move |index| Site {
