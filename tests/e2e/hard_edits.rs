@@ -116,6 +116,9 @@ impl Language {
         let mut kinds = Vec::from_iter(0..self.edits.len() + 3);
         random.shuffle(&mut kinds);
         for kind in kinds {
+            if random.u8(..3) == 0 {
+                borrow_caches(&mut client, uri);
+            }
             let text = client.text(uri);
             let find = |start: &str| text.lines().position(|line| line.starts_with(start));
             let anywhere = random.usize(20..text.lines().count());
@@ -139,6 +142,14 @@ impl Language {
         seen.dedup();
         assert!(seen.len() > 2, "the edits must change the diagnostics");
     }
+}
+
+/// These requests run on the document's own caches. Their answers are not applied.
+fn borrow_caches(client: &mut Client, uri: &str) {
+    client.actions(uri, "\n", Some(&["source.fixAll"]));
+    let start =
+        json!({ "textDocument": { "uri": uri }, "position": { "line": 0, "character": 0 } });
+    client.request("amdgpu-analyzer/expand", start);
 }
 
 fn lines(first: usize, count: usize, new: &str) -> Value {
