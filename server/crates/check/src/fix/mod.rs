@@ -60,7 +60,7 @@ pub struct Speller<'a> {
     editable: Vec<FileId>,
     /// For each file.
     sources: Vec<Lines<'a>>,
-    distances: OnceLock<Vec<Vec<offsets::Distance>>>,
+    distances: OnceLock<Vec<offsets::Distances>>,
     has_altmacro: OnceLock<bool>,
     wait_styles: Mutex<HashMap<Opcode, style::WaitStyle>>,
 }

@@ -6,6 +6,8 @@ use std::ops::Range;
 use amdgpu_isa::{Class, Kind, Role};
 use amdgpu_program::{Function, Instruction, Language, Marks, Origin, Placed, Span, Value};
 
+use itertools::Itertools;
+
 use super::style::format_like;
 use super::{Plan, Speller, inserted, places, slots};
 use crate::text::{TextEdit, parse_integer};
@@ -24,7 +26,31 @@ pub struct Growth {
     bytes: i64,
 }
 
-pub struct Distance {
+/// Those of one function.
+pub struct Distances {
+    all: Vec<Distance>,
+    /// What those that cannot be corrected span, in order and apart.
+    rigid: Vec<Range<Position>>,
+}
+
+impl Distances {
+    fn new(all: Vec<Distance>) -> Self {
+        let rigid = all.iter().filter(|it| it.number.is_none()).map(|it| it.spans.clone());
+        let merge = |one: Range<Position>, next: Range<Position>| match next.start < one.end {
+            true => Ok(one.start..next.end.max(one.end)),
+            false => Err((one, next)),
+        };
+        let rigid = rigid.filter(|spans| !spans.is_empty()).sorted_by_key(|spans| spans.start);
+        Self { rigid: rigid.coalesce(merge).collect(), all }
+    }
+
+    fn is_rigid(&self, position: Position) -> bool {
+        let next = self.rigid.get(self.rigid.partition_point(|spans| spans.end <= position));
+        next.is_some_and(|spans| spans.contains(&position))
+    }
+}
+
+struct Distance {
     spans: Range<Position>,
     /// `None` where the text cannot be corrected.
     number: Option<Number>,
@@ -44,15 +70,15 @@ enum Unit {
 }
 
 impl Speller<'_> {
-    fn distances(&self) -> &[Vec<Distance>] {
+    fn distances(&self) -> &[Distances] {
         self.distances.get_or_init(|| {
             let of = |function| self.branches(function).chain(self.addresses(function)).collect();
-            self.snapshot.functions().iter().map(of).collect()
+            self.snapshot.functions().iter().map(of).map(Distances::new).collect()
         })
     }
 
     pub(super) fn has_distances(&self) -> bool {
-        self.distances().iter().any(|distances| !distances.is_empty())
+        self.distances().iter().any(|distances| !distances.all.is_empty())
     }
 
     fn branches(&self, function: &Function) -> impl Iterator<Item = Distance> {
@@ -127,7 +153,7 @@ impl Speller<'_> {
         let span =
             Span { start: origin.span.start + span.start, end: origin.span.start + span.end };
 
-        (self.is_alone(function, at) && self.can_rewrite(function, at))
+        (self.can_rewrite(function, at) && self.is_alone(function, at))
             .then_some(Origin { span, ..origin })
     }
 
@@ -161,12 +187,7 @@ impl Speller<'_> {
     }
 
     pub(super) fn can_correct(&self, plan: &Plan) -> bool {
-        let is_free = |growth: &Growth| {
-            let mut distances = self.distances()[growth.function].iter();
-            distances.all(|distance| {
-                distance.number.is_some() || !distance.spans.contains(&growth.position)
-            })
-        };
+        let is_free = |it: &Growth| !self.distances()[it.function].is_rigid(it.position);
         let inserts =
             !plan.at_calls.is_empty() || plan.edits.iter().any(|it| inserted(it).is_some());
         self.growth(plan).iter().all(is_free)
@@ -178,7 +199,7 @@ impl Speller<'_> {
         growth.sort_unstable();
         let mut edits = Vec::new();
         for within in growth.chunk_by(|a, b| a.function == b.function) {
-            for distance in &self.distances()[within[0].function] {
+            for distance in &self.distances()[within[0].function].all {
                 let index = |position| within.partition_point(|growth| growth.position < position);
                 let crossed = within.get(index(distance.spans.start)..index(distance.spans.end));
                 let bytes: i64 = crossed.into_iter().flatten().map(|growth| growth.bytes).sum();
@@ -207,9 +228,10 @@ impl Speller<'_> {
 
 /// A block's first statement, or for a copy of a routine the one that it was copied from.
 fn written_start(function: &Function, block: usize) -> usize {
-    let (start, own) = (function.flow.blocks()[block].statements.start, function.own_statements());
-    let copy = function.statements.get(start).filter(|_| start >= own.len());
-    copy.and_then(|copy| own.iter().position(|it| it.origin == copy.origin)).unwrap_or(start)
+    let start = function.flow.blocks()[block].statements.start;
+    let copy = function.statements.get(start).filter(|it| it.marks.contains(Marks::COPY));
+    copy.and_then(|copy| function.statements.iter().position(|it| it.origin == copy.origin))
+        .unwrap_or(start)
 }
 
 /// The code between `s_getpc_b64` and where a jump by a plain number of bytes lands.
