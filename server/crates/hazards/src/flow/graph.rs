@@ -8,7 +8,7 @@ use std::ops::Range;
 use amdgpu_isa::{Class, Kind};
 use amdgpu_program::{Cancel, Cancelled, Function, Language};
 use foldhash::quality::FixedState;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::op;
 
@@ -43,7 +43,10 @@ pub struct Graph {
 /// Cuts blocks where their content says, about every `typical_length` statements, so cuts stay put around an edit.
 pub fn segments(function: &Function, typical_length: usize, seed: u64) -> (Vec<Segment>, Graph) {
     let blocks = function.flow.blocks();
-    let (mut segments, mut firsts) = (Vec::new(), Vec::with_capacity(blocks.len() + 1));
+    let (mut segments, mut firsts) = (
+        Vec::with_capacity(blocks.len() + function.statements.len() / typical_length),
+        Vec::with_capacity(blocks.len() + 1),
+    );
     for block in blocks {
         firsts.push(segments.len() as u32);
         let Range { mut start, end } = block.statements;
@@ -73,14 +76,14 @@ pub fn segments(function: &Function, typical_length: usize, seed: u64) -> (Vec<S
     firsts.push(segments.len() as u32);
 
     let mut successors: Vec<Edges> =
-        (1..=segments.len() as u32).map(|next| Edges::from_iter([next])).collect();
+        (1..=segments.len() as u32).map(|next| smallvec![next]).collect();
     for (index, block) in blocks.iter().enumerate() {
         successors[firsts[index + 1] as usize - 1] =
             block.successors.iter().map(|&to| firsts[to]).collect();
     }
     for index in (1..blocks.len()).filter(|&index| is_second_branch(function, index)) {
         let (before, own) = (firsts[index] as usize - 1, firsts[index] as usize);
-        let taken = std::mem::replace(&mut successors[before], Edges::from_iter([own as u32]))[0];
+        let taken = std::mem::replace(&mut successors[before], smallvec![own as u32])[0];
         successors[own].insert(0, taken);
     }
     (segments, Graph::new(successors))
@@ -112,10 +115,15 @@ fn is_second_branch(function: &Function, index: usize) -> bool {
         && function.instruction(block.statements.start).is(Class::BARRIER)
 }
 
+/// Cloning an empty list is slower than making one.
+pub fn no_edges(nodes: usize) -> Vec<Edges> {
+    std::iter::repeat_with(Edges::new).take(nodes).collect()
+}
+
 impl Graph {
     pub fn new(successors: Vec<Edges>) -> Self {
         let count = successors.len();
-        let mut predecessors = vec![Edges::new(); count];
+        let mut predecessors = no_edges(count);
         for (from, edges) in successors.iter().enumerate() {
             edges.iter().for_each(|&to| predecessors[to as usize].push(from as u32));
         }

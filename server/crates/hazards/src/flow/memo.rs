@@ -11,6 +11,7 @@ use std::sync::Arc;
 use amdgpu_program::{Function, Instruction, Statement};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
+use smallvec::SmallVec;
 
 use super::graph::{Graph, Segment};
 use super::split::{self, Split};
@@ -89,7 +90,7 @@ impl Outcome {
 /// Numbers sites in the order in which they are met.
 #[derive(Default)]
 struct Numbering {
-    sites: Vec<u32>,
+    sites: SmallVec<[u32; 64]>,
     /// By site, one more than its number.
     numbers: Vec<u32>,
 }
@@ -97,7 +98,7 @@ struct Numbering {
 impl Numbering {
     fn of(&mut self, site: Site) -> Site {
         if self.numbers.len() <= site as usize {
-            self.numbers.resize((site as usize + 1).next_multiple_of(64), 0);
+            self.numbers.resize((site as usize + 1).next_multiple_of(128), 0);
         }
         let number = &mut self.numbers[site as usize];
         if *number == 0 {

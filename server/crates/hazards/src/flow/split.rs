@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use tinyvec::ArrayVec;
 
 use super::conditions::{Outcomes, Summary, Test, Written};
-use super::graph::{Edges, Graph, Segment};
+use super::graph::{Edges, Graph, Segment, no_edges};
 
 /// The most conditions remembered along one path.
 const MOST_FACTS: usize = 3;
@@ -197,13 +197,14 @@ pub fn split(
     let mut copies = Copies {
         segments: Vec::new(),
         knowledge: Vec::with_capacity(range.len() * 5 / 4),
-        by_segment: vec![Edges::new(); range.len()],
+        by_segment: no_edges(range.len()),
         counts: vec![0; range.len()],
     };
     for segment in range.clone().filter(|&segment| graph.is_entrance(segment, &range)) {
         copies.add(segment - range.start, Knowledge::default());
     }
-    let (entrances, mut successors, mut is_pruned) = (copies.segments.len() as u32, vec![], false);
+    let (entrances, mut successors, mut is_pruned) =
+        (copies.segments.len() as u32, Vec::with_capacity(copies.knowledge.capacity()), false);
     while let Some(&segment) = copies.segments.get(successors.len()) {
         let knowledge = conditions.after(segment, copies.knowledge[successors.len()]);
         let targets = &graph.successors[(range.start + segment) as usize];

@@ -96,12 +96,17 @@ impl<V: Clone + PartialEq> Table<V> {
 
     #[inline]
     pub fn get(&mut self, name: Name) -> Option<&V> {
-        let slot = Self::slot(&mut self.slots, name);
-        if slot.touched != self.round {
-            slot.touched = self.round;
-            self.reads.push((name, slot.value.clone()));
+        if self.slots.get(name.index()).is_none_or(|slot| slot.touched != self.round) {
+            self.note_read(name);
         }
-        slot.value.as_ref()
+        self.peek(name)
+    }
+
+    #[cold]
+    fn note_read(&mut self, name: Name) {
+        let slot = Self::slot(&mut self.slots, name);
+        slot.touched = self.round;
+        self.reads.push((name, slot.value.clone()));
     }
 
     /// Reads without a record, so no output may depend on it until the expansion is over.

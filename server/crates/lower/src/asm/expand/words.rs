@@ -123,10 +123,11 @@ impl Expander<'_> {
         self.words = words;
     }
 
+    #[inline]
     fn add_decoded(&mut self, lowering: &Lowering, origin: Origin, is_whole_line: bool) {
         let Some(instruction) = lowering.instruction.clone() else { return };
-        self.mode.marks |= Marks::DECODED | Marks::AFTER_DIRECTIVE;
-        self.mode.marks.set(Marks::OFF_LINE, !is_whole_line);
+        let off_line = if is_whole_line { Marks::empty() } else { Marks::OFF_LINE };
+        self.mode.marks |= Marks::DECODED | Marks::AFTER_DIRECTIVE | off_line;
         self.add_statement(instruction, lowering.control, origin);
         self.mode.marks |= Marks::AFTER_DIRECTIVE;
     }
