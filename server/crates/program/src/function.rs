@@ -128,6 +128,8 @@ impl Function {
     /// A hash of these statements alone.
     pub fn fingerprint_of(&self, statements: Range<usize>) -> u64 {
         let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+        // The hash of nothing is the seed, and would cancel what a later hash takes in beside it.
+        hasher.write_usize(statements.len());
         for statement in &self.statements[statements] {
             hasher
                 .write_u64(statement.instruction.fingerprint() ^ u64::from(statement.marks.bits()));

@@ -89,12 +89,13 @@ pub fn segments(function: &Function, typical_length: usize, seed: u64) -> (Vec<S
     (segments, Graph::new(successors))
 }
 
-/// How far a closing branch goes is left out: the graph has that.
+/// How far a closing branch goes is left out: the graph has that. In assembly it has no other operand.
 fn content(function: &Function, Range { start, end }: Range<usize>) -> u64 {
-    match function.statements[start..end].last() {
+    match function.statements[start..end].last().filter(|_| function.language == Language::Assembly)
+    {
         Some(last) if last.instruction.class().contains(Class::BRANCH | Class::SOPP) => {
-            let body = function.fingerprint_of(start..end - 1);
-            FixedState::default().hash_one((body, last.instruction.opcode(), last.marks))
+            let branch = FixedState::default().hash_one((last.instruction.opcode(), last.marks));
+            function.fingerprint_of(start..end - 1).wrapping_add(branch)
         }
         _ => function.fingerprint_of(start..end),
     }

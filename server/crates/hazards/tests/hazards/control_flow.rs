@@ -172,3 +172,29 @@ fn llvm_searches_as_far_for_a_dot_product() {
         v_mov_b32 v3, v0 ; <- error hazard/short-path",
     );
 }
+
+#[test]
+fn blocks_of_one_branch_are_told_apart() {
+    assert_marked(
+        "gfx900",
+        "
+        s_mov_b32 vcc_lo, 0
+        s_cbranch_execz .Lend
+        s_cbranch_scc0 .Lend
+        s_cbranch_vccz .Lend ; <- error wait/vccz-stale
+        .Lend:
+        s_endpgm",
+    );
+}
+
+#[test]
+fn each_copy_of_repeated_code_names_its_own_producer() {
+    const COPIES: u32 = 50;
+    const SKIPS: u32 = 40;
+    let skips = "s_cbranch_execz 1\nv_mov_b32 v5, 0\n".repeat(SKIPS as usize);
+    let copy = format!("ds_read_b32 v0, v1\n{skips}v_mov_b32 v2, v0\ns_branch 0\n");
+    let found = check("gfx900", &(copy.repeat(COPIES as usize) + "s_endpgm")).diagnostics;
+    let lines = Vec::from_iter(found.iter().map(|it| (it.related[0].at.line, it.at.line)));
+    let starts = (0..COPIES).map(|copy| copy * (2 * SKIPS + 3));
+    assert_eq!(lines, Vec::from_iter(starts.map(|start| (start, start + 2 * SKIPS + 1))));
+}
