@@ -9,7 +9,8 @@ use amdgpu_syntax::asm::{Expr, ExprKind};
 use foldhash::HashMap;
 use ropey::Rope;
 
-use super::{Event, Expander, Run, SourceLine, limits, source};
+use super::window::Window;
+use super::{Event, Expander, Run, SourceLine, limits};
 use crate::asm::rules;
 use crate::{Files, Options, SourceFile};
 
@@ -105,8 +106,8 @@ impl Expander<'_> {
         let lines = match self.caches.files.get(&file) {
             Some((known, lines)) if same(known, &text) => lines.clone(),
             _ => {
-                let lines = source::read(&mut self.caches.lines, &String::from(&text), 0, None);
-                let lines = Arc::<[_]>::from(lines);
+                let mut window = Window::read(self.caches, &String::from(&text), 0, None);
+                let lines: Arc<[_]> = std::iter::from_fn(|| window.take_line().cloned()).collect();
                 self.caches.files.insert(file, (text, lines.clone()));
                 lines
             }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use amdgpu_isa::{Class, Target};
 use amdgpu_program::{Finding, Instruction, Marks, Origin, Span, Statement};
 use amdgpu_syntax::asm::{LineKind, Symbols};
+use foldhash::HashMap;
 use foldhash::quality::FixedState;
-use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::symbols::{Glance, Reads};
@@ -16,15 +16,12 @@ use super::{
     suggest,
 };
 use crate::asm::control::Control;
-use crate::asm::directive::Directive;
+use crate::asm::directive::{Block, Directive};
 use crate::asm::instruction::{self, Rejection};
 use crate::asm::rules;
 
 /// Fewer new instructions than this are lowered sooner than threads start.
-const PARALLEL_LINES: usize = if cfg!(test) { 3 } else { 512 };
-/// A prime, so that it does not keep step with an unrolled loop.
-const SAMPLE_STEP: usize = if cfg!(test) { 1 } else { 13 };
-
+const PARALLEL_LINES: usize = if cfg!(test) { 3 } else { 256 };
 const MAX_VARIANTS: usize = 1 << 16;
 
 #[derive(Clone, Default)]
@@ -94,39 +91,33 @@ impl Variants {
     }
 }
 
-/// Whether a sample of the lines shows enough distinct ones of a kind for several threads.
-fn seem_many(lines: &[SourceLine], is_wanted: impl Fn(&Arc<Parsed>) -> bool) -> bool {
-    let sample = lines.iter().step_by(SAMPLE_STEP).map(|source| &source.parsed);
-    let wanted = sample.filter(|parsed| is_wanted(parsed)).map(Arc::as_ptr);
-    lines.len() >= PARALLEL_LINES
-        && HashSet::from_iter(wanted).len() * SAMPLE_STEP >= PARALLEL_LINES
-        && rayon::current_num_threads() > 1
-}
-
 impl Expander<'_> {
     /// Lowers the new instructions among the coming lines on all cores. It only fills the cache:
     /// a result is used if its symbols still have these values when its line is reached.
     pub(super) fn lower_ahead(&self, lines: &[SourceLine]) {
-        let Some(target) = self.target else { return };
+        let Some(target) = self.target.filter(|_| lines.len() >= PARALLEL_LINES) else { return };
         let Self { caches, macros, symbols, mode, .. } = self;
-        let defines_macros = |parsed: &Parsed| {
-            matches!(parsed.directive, Some(Directive::Macro | Directive::Include))
+        // Past these, what looks like an instruction may be none.
+        let ends_sight = |parsed: &Parsed| {
+            matches!(
+                parsed.directive,
+                Some(Directive::Macro | Directive::Include | Directive::Open(Block::Metadata))
+            )
         };
         let word_size = |parsed: &Parsed| match parsed.directive {
             Some(Directive::Numbers(size @ (4 | 8))) if mode.sections.in_code() => Some(size),
             _ => None,
         };
-        let coming =
-            lines.iter().map(|source| &*source.parsed).take_while(|it| !defines_macros(it));
+        let coming = lines.iter().map(|source| &*source.parsed).take_while(|it| !ends_sight(it));
         let is_new = |it: &&Parsed| {
             it.lowering.get().is_none()
                 && !it.has_backslash
                 && (it.line.kind() == LineKind::Instruction || word_size(it).is_some())
         };
-        if !seem_many(lines, |parsed| is_new(&&**parsed)) {
+        let new: Vec<_> = coming.filter(is_new).collect();
+        if new.len() < PARALLEL_LINES || mode.block.is_some() || rayon::current_num_threads() == 1 {
             return;
         }
-        let new: Vec<_> = coming.filter(is_new).collect();
         new.into_par_iter().with_min_len(PARALLEL_LINES / 3).for_each(|parsed| {
             let is_macro = || {
                 caches.names.find(parsed.line.head()).is_some_and(|it| macros.peek(it).is_some())
@@ -145,7 +136,7 @@ impl Expander<'_> {
 
     /// The same for known lines whose symbols have new values, as after an edit of a `.set` at the top.
     pub(super) fn vary_ahead(&mut self, lines: &[SourceLine]) {
-        let Some(target) = self.target else { return };
+        let Some(target) = self.target.filter(|_| lines.len() >= PARALLEL_LINES) else { return };
         let Self { caches, symbols, .. } = self;
         let assigns = |parsed: &Parsed| {
             parsed.line.kind() == LineKind::Assignment || parsed.directive == Some(Directive::Set)
@@ -160,12 +151,10 @@ impl Expander<'_> {
             let key = (*reads != **first).then(|| Variants::key(parsed, &reads))?;
             (!caches.variants.0.contains_key(&key)).then(|| (key, parsed.clone()))
         };
-        if !seem_many(lines, |parsed| stale(parsed).is_some()) {
-            return;
-        }
+
         let coming = lines.iter().map(|source| &source.parsed).take_while(|it| !assigns(it));
         let stale: HashMap<_, _> = coming.filter_map(stale).collect();
-        if stale.len() < PARALLEL_LINES / 2 {
+        if stale.len() < PARALLEL_LINES / 2 || rayon::current_num_threads() == 1 {
             return;
         }
         let lower = |(key, parsed): (u64, Arc<Parsed>)| {

@@ -14,6 +14,7 @@ mod segments;
 mod source;
 mod symbols;
 mod table;
+mod window;
 mod words;
 
 use std::sync::Arc;
@@ -49,6 +50,8 @@ pub use table::{Name, Names, Table};
 pub struct Caches {
     pub names: Names,
     lines: Lines<Parsed>,
+    /// By line: its index in the last window that had it.
+    places: Vec<u32>,
     variants: instructions::Variants,
     decodings: words::Decodings,
     files: includes::ParsedFiles,

@@ -12,9 +12,9 @@ use ropey::Rope;
 
 use super::includes::Inclusion;
 use super::macros::Defined;
-use super::source::{self, SourceLine};
 use super::symbols::{Value, reads_version};
 use super::table::{Journal, Table};
+use super::window::Window;
 use super::{Caches, Expander, Mode, Output, Stop};
 use crate::text::{Change, changed_lines, copy_lines};
 use crate::{Files, Options, SourceFile};
@@ -147,9 +147,6 @@ impl Segment {
     }
 }
 
-/// The lines of the document that are parsed and not yet run.
-type Window = std::vec::IntoIter<SourceLine>;
-
 impl Expander<'_> {
     fn run_document(
         &mut self,
@@ -222,9 +219,9 @@ impl Expander<'_> {
             }
             if line == boundary {
                 old.pop_front();
-            } else if let Some(source) = window.next() {
+            } else if let Some(source) = window.take_line() {
                 self.mode.open_comment = source.open_comment;
-                self.step(&source)?;
+                self.step(source)?;
                 line += 1;
             } else {
                 self.caches.forget_if_full();
@@ -233,10 +230,9 @@ impl Expander<'_> {
                 // The further an edit has reached, the further it is likely to.
                 let end = boundary.max(line + rerun / 2).min(line + most).min(rest.end);
                 let lines = copy_lines(text, line as usize..end as usize);
-                let cache = &mut self.caches.lines;
-                *window = source::read(cache, &lines, line, self.mode.open_comment).into_iter();
-                self.lower_ahead(window.as_slice());
-                self.vary_ahead(window.as_slice());
+                *window = Window::read(self.caches, &lines, line, self.mode.open_comment);
+                self.lower_ahead(window.distinct());
+                self.vary_ahead(window.distinct());
             }
         }
         self.raise_register_counts();

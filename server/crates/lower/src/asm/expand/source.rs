@@ -3,13 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use amdgpu_program::Span;
-use amdgpu_syntax::LineId;
-use amdgpu_syntax::asm::{Comments, Line, LineKind, Lines, Stripped};
+
+use amdgpu_syntax::asm::{Line, LineKind};
 
 use super::instructions::Lowering;
 use super::table::Name;
 use crate::asm::directive::Directive;
-use crate::text::split_lines;
 
 pub const MAX_LINE_BYTES: usize = 1 << 18;
 
@@ -85,6 +84,10 @@ impl Note {
 }
 
 impl SourceLine {
+    pub fn of(parsed: Arc<Parsed>) -> Self {
+        Self { parsed, number: 0, indent: 0, template: None, note: Note::None, open_comment: None }
+    }
+
     pub fn statement_span(&self) -> Span {
         self.template.unwrap_or_else(|| self.indented(self.parsed.line.statement_span()))
     }
@@ -93,48 +96,4 @@ impl SourceLine {
     pub fn indented(&self, Span { start, end }: Span) -> Span {
         self.template.unwrap_or(Span { start: start + self.indent, end: end + self.indent })
     }
-}
-
-pub fn read(
-    cache: &mut Lines<Parsed>,
-    text: &str,
-    first: u32,
-    mut open_comment: Option<u32>,
-) -> Vec<SourceLine> {
-    let mut comments = Comments { in_block: open_comment.is_some() };
-    let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
-    let mut plain_end = 0;
-    for (line, number) in split_lines(text).zip(first..) {
-        let start = line.as_ptr().addr() - text.as_ptr().addr();
-        if plain_end <= start {
-            plain_end = start + comments.plain_length(&text[start..]);
-        }
-        if start + line.len() < plain_end && line.len() <= MAX_LINE_BYTES {
-            let Stripped { code, indent } = Stripped::plain(line);
-            lines.push((cache.identify(&code), indent, Note::None, None));
-            continue;
-        }
-        let mut note = Note::None;
-        let mut stripped = comments.strip(line, |comment| {
-            if line[comment.clone()].ends_with("*/") {
-                open_comment = None;
-            }
-            note = Note::in_comment(&line[comment]).unwrap_or(note);
-        });
-        if stripped.code.len() > MAX_LINE_BYTES {
-            (stripped.code, note) = ("".into(), Note::TooLong);
-        }
-        open_comment = comments.in_block.then(|| open_comment.unwrap_or(number));
-        lines.push((cache.identify(&stripped.code), stripped.indent, note, open_comment));
-    }
-    cache.parse_new();
-    let line = |((id, indent, note, open_comment), number): ((LineId, _, _, _), _)| SourceLine {
-        parsed: cache[id].clone(),
-        number,
-        indent,
-        template: None,
-        note,
-        open_comment,
-    };
-    lines.into_iter().zip(first..).map(line).collect()
 }
