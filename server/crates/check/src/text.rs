@@ -15,7 +15,7 @@ const ENDINGS: [char; 2] = ['\r', '\n'];
 const PAGE: usize = 64;
 
 /// Edits that are this many bytes apart are quicker to make in place.
-const SPARSE: usize = 2048;
+const SPARSE: usize = 1024;
 
 /// A line and a byte within it, both from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

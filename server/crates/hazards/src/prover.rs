@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use amdgpu_isa::Register;
 use amdgpu_program::{Cancel, Edit, Function, Marks, Selection};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use crate::checker::classes_in;
@@ -21,8 +21,6 @@ use crate::trial::{Base, Changes, Step};
 pub struct Prover<'a> {
     function: &'a Function,
     solution: Solution,
-    /// What the function lacks already, which a rewrite may keep but not make worse.
-    known: HashSet<Lack>,
     standing: Changes,
     accepted: Vec<Edit>,
     /// For each segment, the accepted edits that name one of its statements or move one into it, as indices.
@@ -50,14 +48,13 @@ impl Groundwork {
         if violations.is_empty() {
             return true;
         }
-        let known: HashSet<_> =
-            self.solve(function, selection).violations.iter().flat_map(lacks).collect();
+        let before = self.solve(function, selection);
         let layout = function.layout(0..function.statements.len(), edits);
         let source = |site: Site| {
             layout[site as usize].source.unwrap_or(layout[site as usize].place) as Site
         };
         violations.iter_mut().for_each(|violation| violation.relocate(source));
-        violations.iter().flat_map(lacks).all(|lack| known.contains(&lack))
+        violations.iter().all(|violation| is_known(violation, &before))
     }
 }
 
@@ -65,18 +62,18 @@ fn touches_pinned(function: &Function, edits: &[Edit]) -> bool {
     edits.iter().filter_map(Edit::subject).any(|at| standalone::pins(function, at))
 }
 
-/// The consumer's place, the producer's, the register and what is missing.
-type Lack = (Site, Option<Site>, Option<Register>, Remedy);
+/// For each demand, the producer's place, the register and what is missing.
+fn lacks(violation: &Violation) -> impl Iterator<Item = (Option<Site>, Option<Register>, Remedy)> {
+    let demands = violation.demands.iter();
+    demands.map(|demand| (demand.producer.map(place_of), demand.link.register(), demand.remedy))
+}
 
-fn lacks(violation: &Violation) -> impl Iterator<Item = Lack> {
-    violation.demands.iter().map(|demand| {
-        (
-            place_of(violation.at),
-            demand.producer.map(place_of),
-            demand.link.register(),
-            demand.remedy,
-        )
-    })
+/// Whether the function lacked the same before any edit. A rewrite may keep that, but not make it worse.
+fn is_known(violation: &Violation, before: &Solution) -> bool {
+    let at = place_of(violation.at);
+    let rest = &before.violations[before.violations.partition_point(|old| old.at < at)..];
+    let known = || rest.iter().take_while(|old| old.at == at).flat_map(lacks);
+    lacks(violation).all(|lack| known().any(|old| old == lack))
 }
 
 /// A new or changed instruction is named by its place and content, above every statement.
@@ -91,11 +88,9 @@ fn place_of(site: Site) -> Site {
 impl<'a> Prover<'a> {
     pub fn new(function: &'a Function, selection: &Selection, groundwork: &mut Groundwork) -> Self {
         let solution = groundwork.solve(function, selection);
-        let known = solution.violations.iter().flat_map(lacks).collect();
         Self {
             function,
             solution,
-            known,
             standing: Changes::default(),
             accepted: Vec::new(),
             concerns: HashMap::default(),
@@ -112,11 +107,11 @@ impl<'a> Prover<'a> {
         if touches_pinned(self.function, edits) {
             return None;
         }
-        let is_known =
-            |violation: &Violation| lacks(violation).all(|lack| self.known.contains(&lack));
         let mut trial = self.lay_out(edits);
         self.base()
-            .run(&mut trial, |_, violations| violations.iter().all(is_known))
+            .run(&mut trial, |_, violations| {
+                violations.iter().all(|violation| is_known(violation, &self.solution))
+            })
             .then_some(trial)
     }
 

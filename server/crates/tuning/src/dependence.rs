@@ -39,6 +39,11 @@ struct Uses {
 /// Instructions whose results may arrive after they have issued.
 const LATE: Class = effects::MEMORY.union(Class::SIDE_EFFECTS);
 
+/// Nearly every instruction reads these, and few write them.
+fn is_mode(register: Register) -> bool {
+    register.overlaps(Register::EXEC) || register.overlaps(Register::MODE)
+}
+
 /// The physical registers that a memory instruction may write, anywhere in a function.
 pub struct Loaded([bool; Register::SLOTS]);
 
@@ -80,12 +85,14 @@ impl Graph {
 
     /// The same, but what touches no register in `loaded` may pass waits for results.
     pub fn knowing(function: &Function, range: Range<usize>, loaded: &Loaded) -> Self {
-        let mut builder = Builder::new(function, loaded);
+        let statements = &function.statements[range.clone()];
+        let sets_mode = statements.iter().any(|one| one.instruction.writes().any(is_mode));
+        let mut builder = Builder::new(function, loaded, sets_mode);
         let mut predecessors =
             Edges { starts: vec![0], nodes: Vec::with_capacity(4 * range.len()) };
         predecessors.starts.reserve(range.len());
         let mut last_successors = Vec::with_capacity(range.len());
-        for (node, statement) in function.statements[range].iter().enumerate() {
+        for (node, statement) in statements.iter().enumerate() {
             builder.add(node as u32, &statement.instruction, statement.marks);
             last_successors.push(node);
             for from in builder.found.drain(..) {
@@ -149,6 +156,8 @@ impl Edges {
 struct Builder<'a> {
     function: &'a Function,
     loaded: &'a Loaded,
+    /// Whether any statement writes EXEC or MODE. If not, reading them makes no edge.
+    sets_mode: bool,
     uses: Vec<Uses>,
     /// For each resource but lanes, its index in `uses`. Zero stands for none yet.
     physical: [u32; Register::SLOTS + 5],
@@ -166,12 +175,13 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(function: &'a Function, loaded: &'a Loaded) -> Self {
+    fn new(function: &'a Function, loaded: &'a Loaded, sets_mode: bool) -> Self {
         let mut uses = Vec::with_capacity(128);
         uses.push(Uses::default());
         Self {
             function,
             loaded,
+            sets_mode,
             uses,
             physical: [0; _],
             lanes: HashMap::default(),
@@ -221,7 +231,7 @@ impl<'a> Builder<'a> {
             let writes = access == Access::WRITE;
             for operand in instruction.operands().iter().filter(|one| one.access.contains(access)) {
                 match operand.value {
-                    Value::Register(register) => {
+                    Value::Register(register) if self.sets_mode || !is_mode(register) => {
                         uses_lanes |= register.is_vector();
                         for slot in effects::storage(register) {
                             self.touch_slot(node, slot, writes, is_late);
@@ -241,7 +251,7 @@ impl<'a> Builder<'a> {
             }
         }
         // A COPY of vector registers does not list EXEC, but obeys it.
-        if uses_lanes && !instruction.reads().any(|read| read == Register::EXEC) {
+        if uses_lanes && self.sets_mode && !instruction.reads().any(|read| read == Register::EXEC) {
             for slot in Register::EXEC.slots() {
                 self.touch(node, Resource::Slot(slot as u16), false);
             }

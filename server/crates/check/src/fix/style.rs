@@ -141,11 +141,11 @@ pub fn split(text: &str) -> (&str, &str, &str) {
 fn dress(mnemonic: &str, operands: &str, model: &str) -> String {
     let (their_mnemonic, their_gap, _) = split(model);
     let is_upper = their_mnemonic.starts_with(|c: char| c.is_ascii_uppercase());
-    let mnemonic = if is_upper { mnemonic.to_ascii_uppercase() } else { mnemonic.to_owned() };
+    let mnemonic = if is_upper { &mnemonic.to_ascii_uppercase() } else { mnemonic };
     let column = their_mnemonic.len() + their_gap.len();
     match their_gap {
-        _ if operands.is_empty() => mnemonic,
-        "" | " " => format!("{mnemonic} {operands}"),
+        _ if operands.is_empty() => mnemonic.to_owned(),
+        "" | " " => [mnemonic, " ", operands].concat(),
         _ if their_gap.contains('\t') => format!("{mnemonic}\t{operands}"),
         _ => format!("{mnemonic:width$} {operands}", width = column - 1),
     }

@@ -1,5 +1,7 @@
 //! Writes an instruction as assembly: the inverse of lowering, for fixes.
 
+use std::borrow::Cow;
+
 use amdgpu_isa::source_modifiers::{ABS, NEG, SEXT};
 use amdgpu_isa::symbolic::{delay, export, hwreg, sendmsg};
 use amdgpu_isa::waits::Packing;
@@ -19,8 +21,10 @@ pub fn instruction(
 ) -> String {
     let printer = Printer { instruction, target, written };
     // A pseudo without an encoding on this target has only its name in MIR.
-    Mnemonic::of(instruction.opcode(), instruction.size(), target)
-        .map_or_else(|| instruction.opcode().name().to_owned(), |(_, form)| printer.print(form))
+    Mnemonic::of(instruction.opcode(), instruction.size(), target).map_or_else(
+        || instruction.opcode().name().to_owned(),
+        |(mnemonic, form)| printer.print(mnemonic, form),
+    )
 }
 
 /// A VGPR above 255 is written by its low bits, and `s_set_vgpr_msb` gives the rest.
@@ -40,29 +44,32 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn print(&self, form: &Form) -> String {
+    fn print(&self, mnemonic: &Mnemonic, form: &Form) -> String {
         let (first, second) = form.mnemonic.split_once("::").unwrap_or((form.mnemonic, ""));
-        let mut text = format!("{first}{}", self.suffix(form));
+        let mut text = String::with_capacity(96);
+        text.extend([first, self.suffix(mnemonic, form)]);
         let (mut separator, mut format) = (" ", None);
         for slot in form.slots() {
             let operand = self.operand(slot);
             if operand.is_some_and(|operand| operand.role == Role::VdstY) {
-                text += &format!(" :: {second}");
+                text.extend([" :: ", second]);
                 separator = " ";
             }
-            let piece = match slot.modifier() {
+            match slot.modifier() {
                 // Its slot is before the last operand, but it is written after it.
                 Some(Keyword::Format) => {
                     format = self.modifier(Keyword::Format, slot, operand);
                     continue;
                 }
-                Some(keyword) => self.modifier(keyword, slot, operand).map(|it| format!(" {it}")),
-                None => {
-                    let (open, close) = self.brackets(form, slot);
-                    self.positional(slot, operand).map(|it| format!("{separator}{open}{it}{close}"))
+                Some(keyword) if let Some(piece) = self.modifier(keyword, slot, operand) => {
+                    text.extend([" ", &piece]);
                 }
-            };
-            text.extend(piece);
+                None if let Some(piece) = self.positional(slot, operand) => {
+                    let (open, close) = self.brackets(form, slot);
+                    text.extend([separator, open, &piece, close]);
+                }
+                _ => {}
+            }
             text.extend(format.take().map(|format| format!(" {format}")));
             separator = if slot.keyword == Some(Keyword::ExportTarget) { " " } else { ", " };
         }
@@ -71,25 +78,29 @@ impl Printer<'_> {
 
     /// Separate image addresses go in one list.
     fn brackets(&self, form: &Form, slot: &Slot) -> (&'static str, &'static str) {
+        if !self.instruction.is(Class::NSA) {
+            return ("", "");
+        }
         let is_address = |slot: &&Slot| form.operand(slot).is_some_and(|it| it.role.is_address());
         let mut addresses = form.slots().iter().filter(is_address);
-        let is_here = |end: Option<&Slot>| self.instruction.is(Class::NSA) && end == Some(slot);
+        let is_here = |end: Option<&Slot>| end == Some(slot);
         let open = if is_here(addresses.next()) { "[" } else { "" };
         (open, if is_here(addresses.next_back()) { "]" } else { "" })
     }
 
     /// Needed where another encoding would be chosen, and kept where the old text had one.
-    fn suffix(&self, form: &Form) -> &'static str {
-        let has_other =
-            Form::all(form.mnemonic, self.target).iter().any(|it| it.variant < form.variant);
-        let had_one = self.written.iter().any(|(_, text)| {
-            let mnemonic = text.split_whitespace().next().unwrap_or_default();
-            Variant::split(&mnemonic.to_ascii_lowercase()).1.is_some()
-        });
+    fn suffix(&self, mnemonic: &Mnemonic, form: &Form) -> &'static str {
+        let has_other = mnemonic.forms.iter().any(|it| it.variant < form.variant);
+        let had_one = || {
+            self.written.iter().any(|(_, text)| {
+                let mnemonic = text.split_whitespace().next().unwrap_or_default();
+                Variant::split(&mnemonic.to_ascii_lowercase()).1.is_some()
+            })
+        };
         let has_choice = self.instruction.is(Class::VOP1 | Class::VOP2 | Class::VOPC)
             && form.is_selected_by(form.variant)
             && !form.slots().is_empty();
-        if has_other || had_one && has_choice { form.variant.suffix() } else { "" }
+        if has_other || has_choice && had_one() { form.variant.suffix() } else { "" }
     }
 
     fn operand(&self, slot: &Slot) -> Option<&Operand> {
@@ -103,30 +114,36 @@ impl Printer<'_> {
     }
 
     /// The old text of an equal operand, from the same place if there is one.
-    fn spelling(&self, operand: &Operand) -> Option<String> {
+    fn spelling(&self, operand: &Operand) -> Option<&str> {
         let is_source = |instruction: &Instruction, role| {
             let opcode = instruction.opcode();
             opcode
                 .position(role)
                 .is_some_and(|it| opcode.operands()[it].value_type >= OperandType::Literal16)
         };
-        let candidates = self.written.iter().flat_map(|&(old, text)| {
-            old.operands().iter().filter(|it| it.value == operand.value).filter_map(move |it| {
+        let mut best = None;
+        for &(old, text) in self.written {
+            for it in old.operands().iter().filter(|it| it.value == operand.value) {
                 let is_same_place =
                     it.role == operand.role && old.kind() == self.instruction.kind();
                 let is_movable = it.register().is_some()
                     || is_source(old, it.role) && is_source(self.instruction, operand.role);
-                let spelled = text.get(it.span.get().start as usize..it.span.get().end as usize)?;
-                let is_usable = (is_same_place || is_movable) && !spelled.is_empty();
+                let spelled = text.get(it.span.get().start as usize..it.span.get().end as usize);
                 // Two labels are equal as values, but their spans tell them apart.
-                is_usable.then_some(((it.span != operand.span, !is_same_place), spelled))
-            })
-        });
-        candidates.min_by_key(|(rank, _)| *rank).map(|(_, spelled)| spelled.to_owned())
+                let rank = (it.span != operand.span, !is_same_place);
+                if let Some(spelled) = spelled.filter(|spelled| !spelled.is_empty())
+                    && (is_same_place || is_movable)
+                    && best.is_none_or(|(best, _)| rank < best)
+                {
+                    best = Some((rank, spelled));
+                }
+            }
+        }
+        best.map(|(_, spelled)| spelled)
     }
 
-    fn positional(&self, slot: &Slot, operand: Option<&Operand>) -> Option<String> {
-        let Some(operand) = operand else { return slot.fixed_words().pop() };
+    fn positional(&self, slot: &Slot, operand: Option<&Operand>) -> Option<Cow<'_, str>> {
+        let Some(operand) = operand else { return slot.fixed_words().pop().map(Cow::Owned) };
         let is_unwritten = operand.span.is_empty();
         if slot.takes.contains(Takes::OPTIONAL)
             && is_unwritten
@@ -142,17 +159,21 @@ impl Printer<'_> {
             Role::Src0 | Role::Src1 => self.instruction.operand(Role::Src0)?,
             _ => self.instruction.operand(Role::Src1)?,
         };
-        let text = self.spelling(operand).unwrap_or_else(|| match (operand.value, slot.keyword) {
+        let print = || match (operand.value, slot.keyword) {
             // Plain `scc` can also be a cache modifier.
             (Value::Register(Register::SCC), _) => "src_scc".to_owned(),
             (Value::Register(register), _) => unbanked(register).to_string(),
             (Value::Immediate(value), Some(keyword)) => self.packed(keyword, value),
             (Value::Immediate(value), None) => self.constant(value, slot),
             _ => "off".to_owned(),
-        });
+        };
+        let text = self.spelling(operand).map_or_else(|| print().into(), Cow::Borrowed);
         let role =
             operand.role.modifiers().filter(|_| slot.takes.intersects(Takes::NEG | Takes::SEXT));
         let mut modifiers = role.and_then(|role| self.instruction.immediate(role)).unwrap_or(0);
+        if modifiers == 0 {
+            return Some(text);
+        }
         // In a packed instruction these bits come from `neg_lo` and `neg_hi`.
         let source = Role::SOURCES.iter().position(|&it| it == operand.role);
         for (list, bit) in [(Role::NegLo, NEG), (Role::NegHi, ABS)] {
@@ -160,14 +181,14 @@ impl Printer<'_> {
                 self.instruction.immediate(list).zip(source).map_or(0, |(all, at)| all >> at & 1);
             modifiers &= !(bit * listed);
         }
-        Some(match modifiers & (NEG | ABS | SEXT) {
-            0 => text,
+        Some(Cow::Owned(match modifiers & (NEG | ABS | SEXT) {
+            0 => return Some(text),
             SEXT => format!("sext({text})"),
             NEG if operand.register().is_none() => format!("neg({text})"),
             NEG => format!("-{text}"),
             ABS => format!("|{text}|"),
             _ => format!("-|{text}|"),
-        })
+        }))
     }
 
     fn constant(&self, value: i64, slot: &Slot) -> String {
@@ -243,7 +264,7 @@ impl Printer<'_> {
         if let Some(spelled) =
             self.spelling(operand).filter(|it| !it.contains("fmt:") || keyword != Keyword::Format)
         {
-            return Some(spelled);
+            return Some(spelled.to_owned());
         }
         let is_unwritten = operand.span.is_empty();
         match keyword {

@@ -58,24 +58,16 @@ pub fn all(
         drafts
     };
     let is_large = statements.len() >= LARGE;
-    let draft_all = || -> Vec<_> {
-        match is_large {
-            true => stretches.par_iter().flat_map_iter(draft_stretch).collect(),
-            false => stretches.iter().flat_map(draft_stretch).collect(),
+    // In a large function, or on gfx11, some pair is nearly sure to make a hazard.
+    let is_hopeful = !is_large
+        && function.target.generation() != Generation::Gfx11
+        && proofs.can_do_without_prover();
+    let drafts: Vec<_> = match () {
+        _ if is_large => {
+            proofs.beside(|| stretches.par_iter().flat_map_iter(draft_stretch).collect())
         }
-    };
-    // On gfx11, some pair is nearly sure to make a hazard.
-    let is_hopeful =
-        proofs.can_do_without_prover() && function.target.generation() != Generation::Gfx11;
-    let drafts = match is_hopeful {
-        true => draft_all(),
-        false => {
-            if is_large {
-                proofs.beside(draft_all)
-            } else {
-                Vec::new()
-            }
-        }
+        _ if is_hopeful => stretches.iter().flat_map(draft_stretch).collect(),
+        _ => Vec::new(),
     };
     cancel.check()?;
     let is_proved =

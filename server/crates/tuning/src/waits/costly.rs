@@ -6,7 +6,7 @@ use amdgpu_hazards::Prover;
 use amdgpu_isa::waits::Counter;
 use amdgpu_isa::{Class, Kind, Register, Role};
 use amdgpu_program::{
-    Cancel, Cancelled, Edit, Example, Finding, Fix, Function, Rule, Severity, Value,
+    Cancel, Cancelled, Edit, Example, Finding, Fix, Function, Rule, Severity, Statement, Value,
 };
 
 use super::ordering;
@@ -42,7 +42,29 @@ struct Stall {
     room: usize,
     /// Whether it is worth a hint where nothing can fill it.
     is_notable: bool,
-    cost: String,
+}
+
+impl Stall {
+    fn cost(&self, function: &Function, at: usize) -> String {
+        let Statement { instruction: producer, origin, .. } = &function.statements[self.producer];
+        let (name, line) = (producer.opcode().mnemonic().unwrap_or_default(), origin.line + 1);
+        let Some(counter) = self.counter else {
+            let states = function.instruction(at).wait_states(function.target);
+            return format!(
+                "the wave idles for {states} wait states after {name} on line {line}; independent instructions would count as well"
+            );
+        };
+        let (field, cycles) = (counter.name(function.target), producer.opcode().latency());
+        match counter {
+            _ if effects::counts_memory(counter) => format!(
+                "{field}(0) follows {name} on line {line} at once, so nothing hides the latency of memory"
+            ),
+            Counter::VaVcc => format!(
+                "{field}(0) stalls for the {cycles} cycles of {name} on line {line}, where the hardware could otherwise forward vcc"
+            ),
+            _ => format!("{field}(0) stalls for the {cycles} cycles of {name} on line {line}"),
+        }
+    }
 }
 
 /// `is_taken` tells the statements that another fix changes.
@@ -53,69 +75,73 @@ pub fn find(
     proofs: &mut Proofs,
     cancel: &Cancel,
 ) -> Result<Vec<Finding>, Cancelled> {
-    let mut findings = Vec::new();
-    for stretch in editable.stretches(0..function.statements.len()) {
-        let mut filled_until = 0;
-        for at in stretch.clone().filter(|&at| editable.is_free(at) && !is_taken[at]) {
-            let Some(stall) = stall(function, stretch.start..at) else { continue };
-            cancel.check()?;
-            // A lesser stall leaves what lies beyond the next wait to fill that one.
-            let is_next_stall = |next: usize| {
-                let is_wait =
-                    |at| matches!(function.instruction(at).kind(), Kind::Wait(_) | Kind::Nop);
-                !stall.is_notable && is_wait(next) && !is_wait(next - 1)
-            };
-            let limit = stretch.end.min(at + REACH);
-            let end = (at + 1..limit)
-                .find(|&next| is_taken[next] || is_next_stall(next))
-                .unwrap_or(limit);
-            let fillers = match at < filled_until {
-                true => Vec::new(),
-                false => fillers(function, &stall, stretch.start, at..end, editable),
-            };
-            if fillers.is_empty() && !stall.is_notable {
-                continue;
-            }
-            let prover = proofs.prover();
-            if prover.allows(&[Edit::Delete { at }]) {
-                continue;
-            }
-            let fill = fill(function, at, fillers, prover);
-            if fill.is_none() && !stall.is_notable {
-                continue;
-            }
-            let mut finding = Finding::new(&COSTLY, function.statements[at].origin, stall.cost)
-                .with_related(function.statements[stall.producer].origin, "the producer");
-            if let Some((end, fix)) = fill {
-                filled_until = end;
-                finding.fixes.push(fix);
-            }
-            findings.push(finding);
+    let stalls = proofs.beside(|| stalls(function, editable, is_taken, cancel))?;
+    let (mut findings, mut filled_until) = (Vec::new(), 0);
+    for (at, stall, fillers) in stalls {
+        cancel.check()?;
+        let fillers = if at < filled_until { Vec::new() } else { fillers };
+        if fillers.is_empty() && !stall.is_notable || proofs.prover().allows(&[Edit::Delete { at }])
+        {
+            continue;
         }
+        let fill = fill(function, at, fillers, proofs.prover());
+        if fill.is_none() && !stall.is_notable {
+            continue;
+        }
+        let mut finding =
+            Finding::new(&COSTLY, function.statements[at].origin, stall.cost(function, at))
+                .with_related(function.statements[stall.producer].origin, "the producer");
+        if let Some((end, fix)) = fill {
+            filled_until = end;
+            finding.fixes.push(fix);
+        }
+        findings.push(finding);
     }
     Ok(findings)
 }
 
-/// The stall of the statement that follows `before`.
+/// The waits and nops that may be worth a hint, each with the statements that could fill its stall.
+fn stalls(
+    function: &Function,
+    editable: &Editable,
+    is_taken: &[bool],
+    cancel: &Cancel,
+) -> Result<Vec<(usize, Stall, Vec<usize>)>, Cancelled> {
+    let is_wait = |at| matches!(function.instruction(at).kind(), Kind::Wait(_) | Kind::Nop);
+    let mut stalls = Vec::new();
+    for stretch in editable.stretches(0..function.statements.len()) {
+        for at in stretch.clone().filter(|&at| is_wait(at) && editable.is_free(at) && !is_taken[at])
+        {
+            let Some(stall) = stall(function, stretch.start..at) else { continue };
+            cancel.check()?;
+            // A lesser stall leaves what lies beyond the next wait to fill that one.
+            let is_next_stall = |next| !stall.is_notable && is_wait(next) && !is_wait(next - 1);
+            let limit = stretch.end.min(at + REACH);
+            let end = (at + 1..limit).find(|&next| is_taken[next] || is_next_stall(next));
+            let fillers =
+                fillers(function, &stall, stretch.start, at..end.unwrap_or(limit), editable);
+            if stall.is_notable || !fillers.is_empty() {
+                stalls.push((at, stall, fillers));
+            }
+        }
+    }
+    Ok(stalls)
+}
+
+/// The stall of the wait or nop that follows `before`.
 fn stall(function: &Function, before: Range<usize>) -> Option<Stall> {
     let (target, wait) = (function.target, function.instruction(before.end));
-    if !matches!(wait.kind(), Kind::Wait(_) | Kind::Nop) {
-        return None;
-    }
     let is_code = |&at: &usize| {
         !function.instruction(at).is_silent() && !crate::delay::is_hint(function.instruction(at))
     };
     let at = before.rev().take(REACH).find(is_code)?;
-    let (producer, line) = (function.instruction(at), function.statements[at].origin.line + 1);
-    let name = producer.opcode().mnemonic()?;
+    let producer = function.instruction(at);
+    producer.opcode().mnemonic()?;
     if wait.kind() == Kind::Nop {
         let states = wait.wait_states(target);
         let is_notable = producer.opcode().passes() > 0;
-        let cost = format!(
-            "the wave idles for {states} wait states after {name} on line {line}; independent instructions would count as well"
-        );
         let stall =
-            Stall { producer: at, counter: None, room: usize::from(states) - 1, is_notable, cost };
+            Stall { producer: at, counter: None, room: usize::from(states) - 1, is_notable };
         return (states > 1
             && producer.is(Class::VALU | Class::SALU)
             && !ordering::is_idle(producer))
@@ -124,25 +150,14 @@ fn stall(function: &Function, before: Range<usize>) -> Option<Stall> {
     let waits = wait.waits(target);
     let (counter, _) =
         waits.iter().find(|&(counter, count)| count == 0 && raises(function, at, counter))?;
-    let field = counter.name(target);
     let is_memory = effects::counts_memory(counter);
     let cycles = usize::from(producer.opcode().latency());
-    let cost = match counter {
-        _ if is_memory => format!(
-            "{field}(0) follows {name} on line {line} at once, so nothing hides the latency of memory"
-        ),
-        Counter::VaVcc => format!(
-            "{field}(0) stalls for the {cycles} cycles of {name} on line {line}, where the hardware could otherwise forward vcc"
-        ),
-        _ => format!("{field}(0) stalls for the {cycles} cycles of {name} on line {line}"),
-    };
     let room = if is_memory { MOST } else { cycles.saturating_sub(1) };
     Some(Stall {
         producer: at,
         counter: Some(counter),
         room,
         is_notable: !is_memory && counter != Counter::SaSdst,
-        cost,
     })
 }
 
