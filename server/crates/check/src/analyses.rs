@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use amdgpu_program::{Cancel, Cancelled, Finding, Origin};
+use amdgpu_program::{Cancel, Cancelled, Finding, Origin, Severity};
 
 use crate::diagnostic::{Found, Reporter};
 use crate::{Diagnostic, Snapshot, registry};
@@ -40,6 +40,9 @@ impl Problems {
     }
 }
 
+/// A function with more errors gets no hints. Their proofs would have to keep track of all that each error leads to.
+const MOST_ERRORS: usize = 1000;
+
 /// The analyses that find `perf` hints. They are apart so that an editor never waits for them.
 #[derive(Default)]
 pub struct Hints {
@@ -57,9 +60,14 @@ impl Hints {
         cancel: &Cancel,
     ) -> Result<Vec<Diagnostic>, Cancelled> {
         cancel.check()?;
+        let mut errors = vec![0; snapshot.functions().len()];
+        let all = snapshot.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+        let functions = all.flat_map(|found| &found.occurrences).filter_map(|one| one.function);
+        functions.for_each(|function| errors[function] += 1);
+        let is_wanted = |function: usize| errors[function] <= MOST_ERRORS;
         let mut found = Vec::new();
         run(&mut found, "tuning hints", &mut self.tuner, |tuner| {
-            tuner.hints(snapshot.functions(), &snapshot.selection, cancel)
+            tuner.hints(snapshot.functions(), &is_wanted, &snapshot.selection, cancel)
         })?;
         Ok(Reporter::new(snapshot).report(found))
     }

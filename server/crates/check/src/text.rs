@@ -9,8 +9,6 @@ use ropey::str_utils::{byte_to_line_idx, line_to_byte_idx};
 use ropey::{Rope, RopeBuilder};
 use similar::{Algorithm, DiffTag};
 
-const ENDINGS: [char; 2] = ['\r', '\n'];
-
 /// How many lines [`Lines`] looks up at a time.
 const PAGE: usize = 64;
 
@@ -56,6 +54,7 @@ pub fn whole_line(text: &Rope, number: u32) -> Cow<'_, str> {
 
 /// A line without its ending.
 pub fn line(text: &Rope, number: u32) -> Cow<'_, str> {
+    const ENDINGS: [char; 2] = ['\r', '\n'];
     match whole_line(text, number) {
         Cow::Borrowed(line) => line.trim_end_matches(ENDINGS).into(),
         Cow::Owned(line) => line.trim_end_matches(ENDINGS).to_owned().into(),
@@ -73,24 +72,19 @@ impl<'a> Lines<'a> {
         Self { text, pages: vec![OnceLock::new(); text.len_lines().div_ceil(PAGE)] }
     }
 
-    /// A line with its ending. It is empty past the end of the text.
-    pub fn whole(&self, number: u32) -> &str {
+    /// A line and its ending. Both are empty past the end of the text.
+    pub fn split(&self, number: u32) -> (&str, &str) {
         let (page, line) = (number as usize / PAGE, number as usize % PAGE);
         let read = || self.text.lines_at(page * PAGE).take(PAGE).map(Cow::from).collect();
         let lines = self.pages.get(page).map(|page| page.get_or_init(read));
-        lines.and_then(|lines| lines.get(line)).map_or("", |line| line)
-    }
-
-    /// A line without its ending.
-    pub fn get(&self, number: u32) -> &str {
-        self.whole(number).trim_end_matches(ENDINGS)
+        let line = lines.and_then(|lines| lines.get(line)).map_or("", |line| line);
+        let ending = line.bytes().rev().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+        line.split_at(line.len() - ending)
     }
 
     /// The ending of this line, or for the last line that of the one before.
     pub fn ending(&self, number: u32) -> &str {
-        let ending = |number| {
-            Some(&self.whole(number)[self.get(number).len()..]).filter(|ending| !ending.is_empty())
-        };
+        let ending = |number| Some(self.split(number).1).filter(|ending| !ending.is_empty());
         ending(number).or_else(|| ending(number.checked_sub(1)?)).unwrap_or("\n")
     }
 }
@@ -231,8 +225,9 @@ mod tests {
                 |number: u32| format!("é {number}{}{ending}", "x".repeat(number as usize % 9));
             let text = Rope::from((0..2000).map(old).collect::<String>());
             let lines = Lines::new(&text);
-            assert!((0..2000).all(|number| lines.whole(number) == old(number)));
-            assert_eq!([lines.whole(2000), lines.whole(9000)], ["", ""]);
+            let whole = |number| <[_; 2]>::from(lines.split(number)).concat();
+            assert!((0..2000).all(|number| whole(number) == old(number)));
+            assert_eq!([whole(2000), whole(9000)], ["", ""]);
             let edit = |line| TextEdit {
                 file: FileId::ROOT,
                 start: Point::new(line, 2),

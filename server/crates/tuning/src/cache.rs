@@ -36,10 +36,11 @@ impl Tuner {
         Self { notes: Some(HashMap::default()), ..Self::default() }
     }
 
-    /// The selected hints of each function. Their first fixes are safe when applied together.
+    /// The selected hints of each function whose index is wanted. Their first fixes are safe when applied together.
     pub fn hints(
         &mut self,
         functions: &[Function],
+        is_wanted: &(dyn Fn(usize) -> bool + Sync),
         selection: &Selection,
         cancel: &Cancel,
     ) -> Result<Vec<Vec<Finding>>, Cancelled> {
@@ -48,7 +49,10 @@ impl Tuner {
         let is_fixing = self.notes.is_some();
         let mut take_notes = |name| self.notes.as_mut()?.remove(name);
         let jobs: Vec<_> = functions.iter().map(|one| (one, take_notes(&one.name))).collect();
-        let find = |(function, notes): (&Function, Option<Notes>)| {
+        let find = |(index, (function, notes)): (usize, (&Function, Option<Notes>))| {
+            if !is_wanted(index) {
+                return Ok((Vec::new(), None, None));
+            }
             let (code, places) = keys(function, (selection, patience));
             let holds = |known: &&Arc<Known>| {
                 known.places == places && known.resources == function.resources
@@ -72,7 +76,7 @@ impl Tuner {
             });
             Ok((findings, known, is_fixing.then_some(notes)))
         };
-        let found: Vec<_> = jobs.into_par_iter().map(find).collect::<Result<_, _>>()?;
+        let found: Vec<_> = jobs.into_par_iter().enumerate().map(find).collect::<Result<_, _>>()?;
         self.known.clear();
         let keep =
             |(function, (findings, known, notes)): (&Function, (_, Option<_>, Option<_>))| {

@@ -50,9 +50,12 @@ impl Session {
                     _ => root = text,
                 }
             }
-            // The next check then reuses their memory.
-            drop((edits, speller));
-            drop(snapshot);
+            // The next check reuses their memory, and need not wait for much of it to be freed.
+            drop(speller);
+            match edits.len() {
+                ..MANY_EDITS => drop(snapshot),
+                _ => rayon::spawn(move || drop((edits, snapshot))),
+            }
             let files = Edited { texts: &includes, others: input.files };
             snapshot = self.check(Input { text: &root, files: &files, ..input }, cancel)?;
             total += count;

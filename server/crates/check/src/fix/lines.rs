@@ -255,13 +255,13 @@ impl Speller<'_> {
     }
 
     fn line(&self, at: Origin) -> Line<'_> {
-        let (source, text) = (self.source(at), self.line_of(at));
+        let (source, (text, ending)) = (self.source(at), self.source(at).split(at.line));
         Line {
             at,
             head: text.get(..at.span.start as usize).unwrap_or(""),
             tail: text.get(at.span.end as usize..).unwrap_or(""),
-            ending: source.ending(at.line),
-            is_last: source.whole(at.line).len() == text.len(),
+            ending: if ending.is_empty() { source.ending(at.line) } else { ending },
+            is_last: ending.is_empty(),
         }
     }
 }

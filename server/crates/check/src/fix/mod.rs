@@ -159,7 +159,7 @@ impl<'a> Speller<'a> {
 
     /// The line that holds `at`, without its ending.
     fn line_of(&self, at: Origin) -> &str {
-        self.source(at).get(at.line)
+        self.source(at).split(at.line).0
     }
 
     /// The text at `at`.

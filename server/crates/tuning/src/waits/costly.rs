@@ -75,6 +75,9 @@ pub fn find(
     proofs: &mut Proofs,
     cancel: &Cancel,
 ) -> Result<Vec<Finding>, Cancelled> {
+    if !(0..function.statements.len()).any(|at| is_wait(function, at)) {
+        return Ok(Vec::new());
+    }
     let stalls = proofs.beside(|| stalls(function, editable, is_taken, cancel))?;
     let (mut findings, mut filled_until) = (Vec::new(), 0);
     for (at, stall, fillers) in stalls {
@@ -100,6 +103,10 @@ pub fn find(
     Ok(findings)
 }
 
+fn is_wait(function: &Function, at: usize) -> bool {
+    matches!(function.instruction(at).kind(), Kind::Wait(_) | Kind::Nop)
+}
+
 /// The waits and nops that may be worth a hint, each with the statements that could fill its stall.
 fn stalls(
     function: &Function,
@@ -107,7 +114,7 @@ fn stalls(
     is_taken: &[bool],
     cancel: &Cancel,
 ) -> Result<Vec<(usize, Stall, Vec<usize>)>, Cancelled> {
-    let is_wait = |at| matches!(function.instruction(at).kind(), Kind::Wait(_) | Kind::Nop);
+    let is_wait = |at| is_wait(function, at);
     let mut stalls = Vec::new();
     for stretch in editable.stretches(0..function.statements.len()) {
         for at in stretch.clone().filter(|&at| is_wait(at) && editable.is_free(at) && !is_taken[at])

@@ -171,7 +171,10 @@ fn remembered_hints_equal_fresh_ones() {
     {
         let snapshot = setup.check(text);
         let find = |tuner: &mut Tuner| {
-            format!("{:?}", tuner.hints(snapshot.functions(), &snapshot.selection, &cancel))
+            format!(
+                "{:?}",
+                tuner.hints(snapshot.functions(), &|_| true, &snapshot.selection, &cancel)
+            )
         };
         assert_eq!(find(&mut tuner), find(&mut Tuner::default()));
     }
