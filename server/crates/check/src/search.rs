@@ -3,6 +3,9 @@
 use amdgpu_lower::text::{Change, changed_lines};
 use ropey::Rope;
 
+/// Cutting out more parts than this takes longer than a search of the whole text.
+const MANY_CHANGES: usize = 64;
+
 #[derive(Default)]
 pub struct Search {
     text: Rope,
@@ -12,7 +15,11 @@ pub struct Search {
 impl Search {
     /// `find` is the same each time. It judges every line alone, and gives their numbers in order.
     pub fn lines(&mut self, text: &Rope, find: impl Fn(&Rope) -> Vec<u32>) -> &[u32] {
-        for Change { old, new } in changed_lines(&self.text, text) {
+        let mut changes = changed_lines(&self.text, text);
+        if changes.len() > MANY_CHANGES {
+            (self.found, changes) = (find(text), Vec::new());
+        }
+        for Change { old, new } in changes {
             // The changes above it have been followed already.
             let old = new.start..new.start + old.len();
             let part = text.slice(text.line_to_char(new.start)..text.line_to_char(new.end));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use amdgpu_lower::Files;
 use amdgpu_program::{Cancel, Cancelled, Edit, FileId, Fix, Safety};
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 use rayon::prelude::*;
 use ropey::Rope;
 
@@ -50,12 +50,9 @@ impl Session {
                     _ => root = text,
                 }
             }
-            // The next check reuses their memory, and need not wait for much of it to be freed.
-            drop(speller);
-            match edits.len() {
-                ..MANY_EDITS => drop(snapshot),
-                _ => rayon::spawn(move || drop((edits, snapshot))),
-            }
+            // The next check reuses their memory.
+            drop((edits, speller));
+            drop(snapshot);
             let files = Edited { texts: &includes, others: input.files };
             snapshot = self.check(Input { text: &root, files: &files, ..input }, cancel)?;
             total += count;
@@ -102,7 +99,8 @@ impl Speller<'_> {
             ..MANY_EDITS => diagnostics.iter().filter_map(best).collect(),
             _ => diagnostics.par_iter().filter_map(best).collect(),
         };
-        let mut claimed = HashSet::default();
+        let edits = plans.iter().map(|plan| plan.edits.len()).sum();
+        let mut claimed = HashSet::with_capacity(edits);
         plans.retain(|plan| {
             let is_free = self.claims(plan).all(|line| !claimed.contains(&line));
             if is_free {

@@ -119,19 +119,26 @@ impl<'a> Speller<'a> {
             whole.at_calls.extend(plan.at_calls);
         }
         let is_large = joined.values().map(|plan| plan.edits.len()).sum::<usize>() >= MANY_EDITS;
+        let place = |edit: &TextEdit| (edit.file, edit.start, edit.end);
         let spell = |(_, mut plan): (_, Plan)| {
             self.keep_clauses(&mut plan)?;
             self.keep_delay_hints(&mut plan);
-            Some((self.lay_out(&plan), self.growth(&plan)))
+            let mut edits = self.lay_out(&plan);
+            edits.sort_by_key(place);
+            Some((edits, self.growth(&plan)))
         };
         let spelled: Option<Vec<_>> = match is_large {
             true => joined.into_par_iter().map(spell).collect(),
             false => joined.into_iter().map(spell).collect(),
         };
-        let (edits, growth): (Vec<_>, Vec<_>) = spelled?.into_iter().unzip();
-        let mut edits = itertools::concat(edits);
-        edits.extend(self.corrections(growth.concat())?);
-        edits.sort_by_key(|edit| (edit.file, edit.start, edit.end));
+        let (mut parts, growth): (Vec<_>, Vec<_>) = spelled?.into_iter().unzip();
+        parts.push(self.corrections(growth.concat())?);
+        let mut edits = Vec::with_capacity(parts.iter().map(Vec::len).sum());
+        parts.into_iter().for_each(|part| edits.extend(part));
+        // Sorting takes memory even where there is nothing to do.
+        if !edits.is_sorted_by_key(place) {
+            edits.sort_by_key(place);
+        }
         let apart = |(a, b): (&TextEdit, &TextEdit)| a.file != b.file || a.end <= b.start;
         edits.iter().tuple_windows().all(apart).then_some(edits)
     }

@@ -145,3 +145,14 @@ fn rescheduling_keeps_the_meaning_and_lowers_the_peak() {
     }
     assert!(lowered > 40, "only {lowered}");
 }
+
+#[test]
+fn one_fix_leaves_nothing_for_a_new_search() {
+    for seed in 0..30 {
+        let code = generate(&mut fastrand::Rng::with_seed(100 + seed));
+        if !GFX900.findings(&code).is_empty() {
+            let (_, fixed) = GFX900.quick_fixes(&code).remove(0);
+            GFX900.assert_silent(&fixed);
+        }
+    }
+}

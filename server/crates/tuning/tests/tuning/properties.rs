@@ -179,3 +179,21 @@ fn remembered_hints_equal_fresh_ones() {
         assert_eq!(find(&mut tuner), find(&mut Tuner::default()));
     }
 }
+
+/// Such a function is drafted and spelled on several threads, and its later rounds of fixes reuse the earlier ones.
+#[test]
+fn a_large_function_is_fixed_until_nothing_is_left() {
+    let piece = kernel(&mut Rng::with_seed(3000), "gfx1200", |form| !form.contains("load"));
+    let piece = piece.replace("s_endpgm\n", "");
+    let numbered = |copy: usize| {
+        (0..3).fold(piece.clone(), |piece, label| {
+            piece.replace(&format!("l{label}"), &format!("c{copy}_{label}"))
+        })
+    };
+    let code = Setup("gfx1200", "hazard,wait").fix_all(&(0..45).map(numbered).collect::<String>());
+    let setup = Setup("gfx1200", "perf/vopd");
+    assert!(setup.function(&code).statements.len() > 4000);
+    let fused = setup.fixed(&code);
+    assert!(fused.matches("::").count() > 300);
+    setup.assert_silent(&fused);
+}

@@ -149,3 +149,29 @@ fn a_plain_scalar_load_orders_no_memory() {
     assert_eq!(GFX942.findings(&text("s_load_dword s4, s[0:1], 0")).len(), 1);
     GFX942.assert_silent(&text("s_load_dword s4, s[0:1], 0 glc"));
 }
+
+#[test]
+fn a_long_run_of_spare_waits_goes_and_the_needed_one_stays() {
+    let spare = |count: usize| "v_mov_b32 v3, v4\ns_waitcnt lgkmcnt(0)\n".repeat(count);
+    for before in [3, 9, 20] {
+        let code = format!("ds_read_b32 v1, v0\n{}v_mov_b32 v2, v1\n{}", spare(before), spare(5));
+        let moves = |count| "v_mov_b32 v3, v4\n".repeat(count);
+        let left = format!(
+            "ds_read_b32 v1, v0\n{}s_waitcnt lgkmcnt(0)\nv_mov_b32 v2, v1\n{}",
+            moves(before),
+            moves(5)
+        );
+        Setup("gfx942", "perf/redundant").assert_fix(&code, &left);
+    }
+}
+
+#[test]
+fn a_function_with_over_a_thousand_errors_gets_no_hints() {
+    let has_hint = |errors: usize| {
+        let code = "ds_read_b32 v1, v0\nv_mov_b32 v2, v1\n".repeat(errors) + "s_nop 3\ns_endpgm";
+        let found = Setup("gfx942", "wait,perf/redundant").check(&code).diagnostics;
+        found.iter().any(|one| one.rule.code == "perf/redundant-nop")
+    };
+    assert!(has_hint(1000));
+    assert!(!has_hint(1001));
+}

@@ -22,6 +22,10 @@ use crate::{Files, Options, SourceFile};
 /// A segment ends once it has run this many lines, with those of macros and includes.
 /// Tests use tiny ones, so that short inputs cross many bounds.
 const SEGMENT_LINES: u64 = if cfg!(test) { 4 } else { 512 };
+/// A change of this many lines is a round of fixes, and the next has a few all over the same lines. Shorter segments
+/// keep what it runs again small.
+const REWRITTEN_LINES: usize = 32 * SEGMENT_LINES as usize;
+const REWRITTEN_SEGMENT_LINES: u64 = SEGMENT_LINES.div_ceil(8);
 /// Lines that are parsed together, at most.
 const WINDOW_LINES: u32 = if cfg!(test) { 10 } else { 1 << 12 };
 
@@ -86,6 +90,9 @@ impl Expansion {
         print: bool,
     ) -> Result<Finished, Cancelled> {
         let changes = changed_lines(&self.text, text);
+        let replaced: usize = changes.iter().map(|it| it.old.len().min(it.new.len())).sum();
+        let length =
+            if replaced < REWRITTEN_LINES { SEGMENT_LINES } else { REWRITTEN_SEGMENT_LINES };
         self.segments.retain_mut(|segment| segment.survives(&changes));
         self.text = text.clone();
         self.caches.lines.make_room(text.len_lines(), text.len_bytes());
@@ -95,7 +102,7 @@ impl Expansion {
         }
         let mut expander =
             Expander::new(&mut self.caches, self.target, text, options, files, cancel, print);
-        let refusal = match expander.run_document(text, &mut old, &mut self.segments) {
+        let refusal = match expander.run_document(text, length, &mut old, &mut self.segments) {
             Ok(()) | Err(Stop::Exit) => None,
             Err(Stop::Refused(finding)) => Some(*finding),
             Err(Stop::Cancelled) => {
@@ -151,6 +158,7 @@ impl Expander<'_> {
     fn run_document(
         &mut self,
         text: &Rope,
+        length: u64,
         old: &mut VecDeque<Segment>,
         new: &mut Vec<Segment>,
     ) -> Result<(), Stop> {
@@ -166,7 +174,9 @@ impl Expander<'_> {
                     (replayed, window) = (segment.lines.end, Window::default());
                     segment
                 }
-                None => self.run_segment(text, line..end, line - replayed, old, &mut window)?,
+                None => {
+                    self.run_segment(text, line..end, line - replayed, length, old, &mut window)?
+                }
             };
             line = segment.lines.end;
             if self.is_unfinished() {
@@ -197,24 +207,25 @@ impl Expander<'_> {
         holds
     }
 
-    /// Runs from the first of these lines until the segment is full or an older one starts. `rerun` counts the
+    /// Runs from the first of these lines until the segment has its length or an older one starts. `rerun` counts the
     /// lines just before it that no older one could stand for.
     fn run_segment(
         &mut self,
         text: &Rope,
         rest: Range<u32>,
         rerun: u32,
+        length: u64,
         old: &mut VecDeque<Segment>,
         window: &mut Window,
     ) -> Result<Segment, Stop> {
         let (entry, calls, spent) = (self.mode.clone(), self.calls, self.budget.spent);
         self.used_calls = false;
-        self.output.statements.reserve(rest.len().min(SEGMENT_LINES as usize));
+        self.output.statements.reserve(rest.len().min(length as usize));
         let mut line = rest.start;
         while line < rest.end {
             let boundary = old.front().map_or(rest.end, |next| next.lines.start);
             let work = u64::from(line - rest.start) + self.budget.spent - spent;
-            if !self.is_unfinished() && (line == boundary || work >= SEGMENT_LINES) {
+            if !self.is_unfinished() && (line == boundary || work >= length) {
                 break;
             }
             if line == boundary {
