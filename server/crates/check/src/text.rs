@@ -1,8 +1,10 @@
 //! Places in a rope, and edits to it.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::OnceLock;
 
+use amdgpu_lower::text::{copy_lines, split_lines};
 use amdgpu_program::{FileId, Origin};
 use memchr::memmem::Finder;
 use ropey::str_utils::{byte_to_line_idx, line_to_byte_idx};
@@ -64,7 +66,27 @@ pub fn line(text: &Rope, number: u32) -> Cow<'_, str> {
 /// Reads many lines of a text, far faster than the rope finds each.
 pub(crate) struct Lines<'a> {
     text: &'a Rope,
-    pages: Vec<OnceLock<Vec<Cow<'a, str>>>>,
+    pages: Vec<OnceLock<Page>>,
+}
+
+#[derive(Clone)]
+struct Page {
+    text: String,
+    /// The bytes of each line, without its ending.
+    lines: Vec<Range<usize>>,
+}
+
+impl Page {
+    fn read(whole: &Rope, first: usize) -> Self {
+        let text = copy_lines(whole, first..whole.len_lines().min(first + PAGE));
+        let bytes = |line: &str| {
+            let start = line.as_ptr().addr() - text.as_ptr().addr();
+            start..start + line.len()
+        };
+        let mut lines = Vec::with_capacity(PAGE);
+        lines.extend(split_lines(&text).map(bytes));
+        Self { text, lines }
+    }
 }
 
 impl<'a> Lines<'a> {
@@ -75,11 +97,10 @@ impl<'a> Lines<'a> {
     /// A line and its ending. Both are empty past the end of the text.
     pub fn split(&self, number: u32) -> (&str, &str) {
         let (page, line) = (number as usize / PAGE, number as usize % PAGE);
-        let read = || self.text.lines_at(page * PAGE).take(PAGE).map(Cow::from).collect();
-        let lines = self.pages.get(page).map(|page| page.get_or_init(read));
-        let line = lines.and_then(|lines| lines.get(line)).map_or("", |line| line);
-        let ending = line.bytes().rev().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-        line.split_at(line.len() - ending)
+        let Some(known) = self.pages.get(page) else { return ("", "") };
+        let Page { text, lines } = known.get_or_init(|| Page::read(self.text, page * PAGE));
+        let next = lines.get(line + 1).map_or(text.len(), |next| next.start);
+        lines.get(line).map_or(("", ""), |line| text[line.start..next].split_at(line.len()))
     }
 
     /// The ending of this line, or for the last line that of the one before.

@@ -1,9 +1,10 @@
 //! Remembers hints, so that a function that has not changed is not searched again.
 
+use std::cell::LazyCell;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use amdgpu_program::{Cancel, Cancelled, Finding, Function, Resources, Selection};
+use amdgpu_program::{Cancel, Cancelled, FileId, Finding, Function, Resources, Selection};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use rayon::prelude::*;
@@ -53,10 +54,11 @@ impl Tuner {
             if !is_wanted(index) {
                 return Ok((Vec::new(), None, None));
             }
-            let (code, places) = keys(function, (selection, patience));
+            let (code, places) =
+                (code_key(function, (selection, patience)), LazyCell::new(|| places_key(function)));
             let holds = |known: &&Arc<Known>| {
-                known.places == places && known.resources == function.resources
-                    || known.findings.is_empty() && crate::is_allocated(function)
+                known.findings.is_empty() && crate::is_allocated(function)
+                    || known.places == *places && known.resources == function.resources
             };
             if let Some(known) = self.known.get(&code).filter(holds) {
                 return Ok((known.findings.clone(), Some((code, known.clone())), notes));
@@ -72,7 +74,7 @@ impl Tuner {
             // A function that is about to be fixed will not come again.
             let known = (!is_fixing || edits == 0).then(|| {
                 let resources = function.resources.clone();
-                (code, Arc::new(Known { places, resources, findings: findings.clone() }))
+                (code, Arc::new(Known { places: *places, resources, findings: findings.clone() }))
             });
             Ok((findings, known, is_fixing.then_some(notes)))
         };
@@ -90,14 +92,21 @@ impl Tuner {
     }
 }
 
-/// Hashes of what decides the hints, and of where it was written.
-fn keys(function: &Function, settings: impl Hash) -> (u64, u64) {
-    let [mut code, mut places] = [(); 2].map(|()| FixedState::default().build_hasher());
-    (function.fingerprint(), settings, function.resources.expert_scheduling).hash(&mut code);
-    function.origin.hash(&mut places);
-    for origin in function.statements.iter().map(|statement| statement.origin) {
-        (origin.file, origin.expansion.is_some()).hash(&mut code);
-        origin.hash(&mut places);
+/// A hash of what decides the hints.
+fn code_key(function: &Function, settings: impl Hash) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    (function.fingerprint(), settings, function.resources.expert_scheduling).hash(&mut hasher);
+    let origins = function.statements.iter().map(|statement| statement.origin).enumerate();
+    for (at, origin) in origins.filter(|(_, it)| it.file != FileId::ROOT || it.expansion.is_some())
+    {
+        (at, origin.file, origin.expansion.is_some()).hash(&mut hasher);
     }
-    (code.finish(), places.finish())
+    hasher.finish()
+}
+
+fn places_key(function: &Function) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    function.origin.hash(&mut hasher);
+    function.statements.iter().for_each(|statement| statement.origin.hash(&mut hasher));
+    hasher.finish()
 }

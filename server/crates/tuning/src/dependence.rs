@@ -227,28 +227,19 @@ impl<'a> Builder<'a> {
     fn add_registers(&mut self, node: u32, instruction: &Instruction) {
         let is_late = instruction.is(LATE);
         let mut uses_lanes = false;
-        for access in [Access::READ, Access::WRITE] {
-            let writes = access == Access::WRITE;
-            for operand in instruction.operands().iter().filter(|one| one.access.contains(access)) {
-                match operand.value {
-                    Value::Register(register) if self.sets_mode || !is_mode(register) => {
-                        uses_lanes |= register.is_vector();
-                        for slot in effects::storage(register) {
-                            self.touch_slot(node, slot, writes, is_late);
-                        }
-                    }
-                    Value::Virtual { index, lanes } => {
-                        let register = &self.function.virtual_registers[index as usize];
-                        uses_lanes |= matches!(register.bank, Bank::Vgpr | Bank::Agpr);
-                        let count = register.bits.div_ceil(16).clamp(1, 64) as u8;
-                        let known = if register.bits == 0 { 64 } else { count };
-                        for lane in (0..known).filter(|lane| lanes >> lane & 1 == 1) {
-                            self.touch(node, Resource::Lane(index, lane), writes);
-                        }
-                    }
-                    _ => {}
-                }
+        let operands = instruction.operands();
+        // Results come first among the operands, but are written last.
+        let mut results = 0..0;
+        for (index, operand) in operands.iter().enumerate() {
+            if operand.access.contains(Access::READ) {
+                uses_lanes |= self.add_operand(node, operand.value, false, is_late);
             }
+            if operand.access.contains(Access::WRITE) {
+                results.end = index + 1;
+            }
+        }
+        for operand in operands[results].iter().filter(|one| one.access.contains(Access::WRITE)) {
+            uses_lanes |= self.add_operand(node, operand.value, true, is_late);
         }
         // A COPY of vector registers does not list EXEC, but obeys it.
         if uses_lanes && self.sets_mode && !instruction.reads().any(|read| read == Register::EXEC) {
@@ -258,7 +249,31 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Tells whether it is a vector register.
+    #[inline(always)]
+    fn add_operand(&mut self, node: u32, value: Value, writes: bool, is_late: bool) -> bool {
+        match value {
+            Value::Register(register) if self.sets_mode || !is_mode(register) => {
+                for slot in effects::storage(register) {
+                    self.touch_slot(node, slot, writes, is_late);
+                }
+                register.is_vector()
+            }
+            Value::Virtual { index, lanes } => {
+                let register = &self.function.virtual_registers[index as usize];
+                let count = register.bits.div_ceil(16).clamp(1, 64) as u8;
+                let known = if register.bits == 0 { 64 } else { count };
+                for lane in (0..known).filter(|lane| lanes >> lane & 1 == 1) {
+                    self.touch(node, Resource::Lane(index, lane), writes);
+                }
+                matches!(register.bank, Bank::Vgpr | Bank::Agpr)
+            }
+            _ => false,
+        }
+    }
+
     /// A value that a load may still be writing is usable only after the wait that preceded its first use.
+    #[inline(always)]
     fn touch_slot(&mut self, node: u32, slot: usize, writes: bool, is_late: bool) {
         let result_wait = self.result_wait;
         let loaded = self.loaded;
@@ -304,7 +319,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn touch(&mut self, node: u32, resource: Resource, writes: bool) -> &mut Uses {
         let index = match resource {
             Resource::Slot(slot) => &mut self.physical[usize::from(slot)],

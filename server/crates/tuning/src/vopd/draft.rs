@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use amdgpu_program::pair::{self, Pair};
 use amdgpu_program::{Edit, Instruction};
+use smallvec::SmallVec;
 
 use super::window::{Nodes, Precedence, Window, contains};
 use crate::motion;
@@ -20,6 +21,8 @@ struct Line {
     /// The node that it absorbed, and their pair.
     fused: Option<(usize, Arc<Instruction>)>,
 }
+
+type Lines = SmallVec<[Line; BYSTANDERS]>;
 
 #[derive(Clone)]
 pub struct Draft<'a> {
@@ -69,13 +72,13 @@ impl<'a> Draft<'a> {
     }
 
     /// The lines before which the pair of two nodes can stand, by how little has to move.
-    pub fn landings(&self, a: usize, b: usize) -> Vec<usize> {
+    pub fn landings(&self, a: usize, b: usize) -> SmallVec<[usize; 8]> {
         let (first, last) = self.lines_of(a, b);
         let followers = self.precedence.after[self.lines[first].node];
         let leaders = self.precedence.before[self.lines[last].node];
         let between = self.lines[first + 1..last].iter();
         let mut displaced = between.fold(0, |nodes, line| nodes | 1 << line.node) & leaders;
-        let mut landings = Vec::new();
+        let mut landings = SmallVec::<[_; 8]>::new();
         for (index, line) in (first..).zip(&self.lines[first..=last]) {
             let count = displaced.count_ones() as usize;
             if index != first + 1
@@ -103,8 +106,8 @@ impl<'a> Draft<'a> {
         let (first, last) = self.lines_of(a, b);
         let (early, late) = (self.lines[first].clone(), self.lines[last].clone());
         let place = self.lines[landing].place();
-        let (mut above, mut below) = (Vec::new(), Vec::new());
-        let (mut leaders, mut followers) = (Vec::new(), Vec::new());
+        let (mut above, mut below) = (Lines::new(), Lines::new());
+        let (mut leaders, mut followers) = (Lines::new(), Lines::new());
         for (index, line) in (first + 1..).zip(&self.lines[first + 1..last]) {
             let moved = || Line { moved_to: Some(place), ..line.clone() };
             match index < landing {
@@ -124,8 +127,8 @@ impl<'a> Draft<'a> {
             _ => (Line { moved_to: Some(place), ..early }, late.node),
         };
         kept.fused = Some((absorbed, Arc::new(instruction)));
-        let lines = [above, leaders, vec![kept], followers, below];
-        self.lines.splice(first..=last, lines.into_iter().flatten());
+        let lines = above.into_iter().chain(leaders).chain([kept]).chain(followers).chain(below);
+        self.lines.splice(first..=last, lines);
         self.precedence.join(a, b);
         self.fused |= 1 << a | 1 << b;
         Some(())
