@@ -32,15 +32,19 @@ pub fn hoists(function: &Function, solution: &Solution) -> HashMap<usize, Hoist>
         return hoists;
     }
     let block_of = |site: u64| function.flow.block_of(site as usize);
+    let violations_in = |&block: &usize| {
+        let statements = &function.flow.blocks()[block].statements;
+        let before = |at: usize| solution.violations.partition_point(|it| (it.at as usize) < at);
+        before(statements.start)..before(statements.end)
+    };
     for (preheader, body) in (0..function.flow.blocks().len())
         .filter_map(|header| natural_loop(function, solution, header))
     {
         let is_inside = |site| body.binary_search(&block_of(site)).is_ok();
         let mut drain = None;
         let mut is_placed = false;
-        for (index, violation) in
-            solution.violations.iter().enumerate().filter(|(_, violation)| is_inside(violation.at))
-        {
+        for index in body.iter().flat_map(violations_in) {
+            let violation = &solution.violations[index];
             let Remedy::Wait(needed) = violation.remedy else { continue };
             if hoists.contains_key(&index)
                 || !violation
