@@ -83,6 +83,9 @@ fn register_names(site: Site) -> impl Iterator<Item = Hint> {
 }
 
 fn decoded(site: Site) -> Option<Hint> {
+    if let Some(text) = site.disassembly() {
+        return Some(after(site.origin(), text));
+    }
     let (operand, fields) = immediates::decode(site.instruction(), site.target())?;
     let at = site.origin_of(operand)?;
     let is_plain_count = matches!(site.instruction().kind(), Kind::Wait(Packing::Single(_)));
@@ -145,6 +148,14 @@ mod tests {
         assert_eq!(
             shown(&mir("gfx1010", text), Switches::default()),
             ["4:15 vmcnt(0)", "5:22 vm_vsrc(0)", "6:27 hwreg(HW_REG_MODE)"]
+        );
+    }
+
+    #[test]
+    fn words_show_their_instruction() {
+        assert_eq!(
+            shown(&asm("gfx942", ".long 0xd86c0000, 0x1000002"), Switches::default()),
+            ["0:27 ds_read_b32 v1, v2"]
         );
     }
 

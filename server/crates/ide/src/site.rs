@@ -6,6 +6,7 @@ use amdgpu_check::Point;
 use amdgpu_hazards::Inspector;
 use amdgpu_isa::{Register, Target};
 
+use amdgpu_lower::asm::print;
 use amdgpu_program::{FileId, Function, Instruction, Marks, Operand, Origin, Span};
 
 use crate::Document;
@@ -109,6 +110,12 @@ impl<'a> Site<'a> {
     pub fn inspect<T>(self, question: impl Fn(&Inspector, &Function, usize) -> Vec<T>) -> Vec<T> {
         let inspector = self.document.snapshot.inspectors.get(self.owner);
         inspector.map_or(Vec::new(), |it| question(it, self.function(), self.index))
+    }
+
+    /// The text of an instruction that is written as words.
+    pub fn disassembly(self) -> Option<String> {
+        let is_words = self.function().statements[self.index].marks.contains(Marks::DECODED);
+        is_words.then(|| print::instruction(self.instruction(), self.target(), &[]))
     }
 
     /// Where an operand is written. Spans do not fit a line into which macro arguments were put.

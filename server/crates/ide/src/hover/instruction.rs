@@ -15,8 +15,9 @@ pub fn assembled(page: &mut Page, site: Site, copies: usize) {
     let (instruction, target) = (site.instruction(), site.target());
     let opcode = instruction.opcode();
     let signature = signature::of_opcode(opcode, target, site.document.is_mir());
-    match immediates::decode(instruction, target) {
-        Some((_, fields)) => page.code(false, [format!("{} {fields}", site.name())]),
+    let fields = || Some(format!("{} {}", site.name(), immediates::decode(instruction, target)?.1));
+    match site.disassembly().or_else(fields) {
+        Some(text) => page.code(false, [text]),
         None => heading(page, site.document, site.name(), signature.as_ref()),
     }
     description(page, opcode.mnemonic().unwrap_or_default());
@@ -24,7 +25,7 @@ pub fn assembled(page: &mut Page, site: Site, copies: usize) {
         operands(page, signature.as_ref());
     }
     page.paragraph(costs(site));
-    if copies > 1 {
+    if copies > 1 && site.disassembly().is_none() {
         page.paragraph(format!("This line is assembled {copies} times. Shown here is the first."));
     }
 }

@@ -156,6 +156,7 @@ fn packed_immediates_are_decoded() {
         (mir("gfx1010", "S_WAITCNT_DEPCTR §65507"), "vm_vsrc(0)\n"),
         (asm("gfx1100", "s_delay_alu §0x491"), "instid0(VALU_DEP_1) | instskip(NEXT)"),
         (asm("gfx900", "§s_setreg_imm32_b32 0xf801, 7"), "hwreg(HW_REG_MODE)"),
+        (asm("gfx900", ".long §0x7e020302"), "v_mov_b32 v1, v2\n"),
     ] {
         assert!(shown(&fixture).contains(fields), "{}", shown(&fixture));
     }
