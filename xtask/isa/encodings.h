@@ -123,9 +123,10 @@ struct Prober {
   }
 };
 
-// Each opcode is probed on the first target that has it, and disassembled on every one.
+// Each opcode is probed until a target with a disassembler has it, and disassembled on every such.
 void dumpEncodings(Assembler &Tool, ArrayRef<FeatureBitset> Requirements) {
   static std::map<unsigned, std::string> Samples;
+  static std::set<unsigned> Disassembled;
   static const auto Tables = map_to_vector(seq(Variants), [](unsigned Variant) {
     return table<MatchRow>("MatchTable" + Twine(Variant));
   });
@@ -138,10 +139,10 @@ void dumpEncodings(Assembler &Tool, ArrayRef<FeatureBitset> Requirements) {
   Prober Probe(Tool);
   for (unsigned Opcode : Available) {
     std::string &Sample = Samples[Opcode];
-    if (Sample.empty())
+    if (Probe.Disassembler ? Disassembled.insert(Opcode).second : Sample.empty())
       Sample = Probe.dump(Opcode);
-    if (unsigned Meant = Probe.decoded(Sample); Meant && Meant != Opcode)
-      record("disassembled", Opcode, Meant);
+    if (Probe.Disassembler)
+      record("disassembled", Opcode, Probe.decoded(Sample));
   }
 }
 

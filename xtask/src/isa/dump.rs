@@ -86,8 +86,9 @@ pub struct Opcode<'a> {
     /// The two component opcodes and the second mnemonic.
     pub dual: Option<(usize, usize, &'a str)>,
     pub code: Option<Code>,
-    /// Where the disassembler gives its bits another mnemonic.
-    pub renamed: Targets,
+    /// Where its bits were given to the disassembler, and where they came back with its mnemonic.
+    pub disassembled: Targets,
+    pub recognised: Targets,
 }
 
 /// What probing the encoder and the disassembler showed of an opcode.
@@ -221,9 +222,10 @@ impl<'a> Dump<'a> {
             }
             ["disassembled", opcode, meant] => {
                 let (opcode, meant): (usize, usize) = (opcode.parse()?, meant.parse()?);
-                if self.opcodes[opcode].text != self.opcodes[meant].text {
-                    self.opcodes[opcode].renamed |= *current;
-                }
+                let agrees = self.opcodes[opcode].text == self.opcodes[meant].text;
+                let opcode = &mut self.opcodes[opcode];
+                opcode.disassembled |= *current;
+                opcode.recognised |= *current * Targets::from(agrees);
             }
             ["encoding", opcode, blank, unused] => {
                 let code =

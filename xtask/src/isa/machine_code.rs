@@ -39,8 +39,11 @@ pub fn write(dump: &Dump, meanings: &Meanings, tables: &mut Tables) -> Result<()
     let mut rows = Vec::new();
     for (&(opcode, real), &targets) in meanings {
         let (opcode, real) = (&dump.opcodes[opcode], &dump.opcodes[real]);
+        // The assembler offers some encodings to the wrong family too, behind the right ones.
+        let unrecognised = real.disassembled & !real.recognised;
+        let targets = if real.recognised == 0 { targets } else { targets & !unrecognised };
         // The hardware has halves of registers.
-        let aliased = if opcode.name.contains("fake16") { targets } else { real.renamed };
+        let aliased = if opcode.name.contains("fake16") { targets } else { unrecognised };
         for (is_alias, targets) in [(false, targets & !aliased), (true, targets & aliased)] {
             if targets != 0 {
                 rows.push(Row::new(opcode, real, targets, is_alias)?);

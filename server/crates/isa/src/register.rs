@@ -132,6 +132,8 @@ impl Register {
     pub fn scalar_coded(code: u32, count: u32, target: Target) -> Option<Self> {
         use Generation::*;
         let generation = target.generation();
+        // A tuple is aligned, and the low bits of its code do not count.
+        let code = if code < 124 { code & !(count.next_power_of_two().min(4) - 1) } else { code };
         let first_ttmp = if generation < Gfx9 { 112 } else { 108 };
         let (first, slot) = match (code, generation) {
             (102 | 103, Gfx8 | Gfx9) | (104 | 105, Gfx7) => (code & !1, Self::FLAT_SCRATCH),

@@ -51,6 +51,8 @@ fn words_mean_what_they_do_on_the_target() {
         ("gfx950", "0xd3ac0000, 0x00020b04, 0xd3ad0c00, 0x84021908"),
         ("gfx1100", "0x64020583"),
         ("gfx1100", "0xc8060501, 0x00000703"),
+        ("gfx1200", "0xd3800000, 0x00000000, 0x00000001"),
+        ("gfx900", "0xbe800109"),
         ("gfx1030", "0xf0000f08, 0x00000402"),
         ("gfx900", "0x7c8404f9, 0x06060001"),
     ];
@@ -65,6 +67,8 @@ fn words_mean_what_they_do_on_the_target() {
         v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], v[8:11], v[12:15], v[0:3], v4, v5 op_sel_hi:[0,0,0,0] cbsz:4 blgp:4
         v_add_f16 v1.l, v3.h, v2.l
         v_dual_fmac_f32 v0, v1, v2 :: v_dual_mul_f32 v1, v3, v3
+        image_load v[0:2], v1, s[0:7] dmask:14 dim:1D
+        s_mov_b64 s[0:1], s[8:9]
         image_load v[4:7], v[2:3], s[0:7] dmask:15 dim:2D
         v_cmp_eq_f32_sdwa vcc, v1, v2
     "#]]
