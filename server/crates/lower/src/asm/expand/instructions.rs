@@ -80,10 +80,6 @@ impl Lowering {
 pub struct Variants(HashMap<u64, (Arc<Parsed>, Arc<Lowering>)>);
 
 impl Variants {
-    fn key(parsed: &Arc<Parsed>, reads: &Reads) -> u64 {
-        FixedState::default().hash_one((Arc::as_ptr(parsed), reads))
-    }
-
     pub fn forget_if_full(&mut self) {
         if self.0.len() > MAX_VARIANTS {
             self.0.clear();
@@ -134,35 +130,17 @@ impl Expander<'_> {
         });
     }
 
-    /// The same for known lines whose symbols have new values, as after an edit of a `.set` at the top.
-    pub(super) fn vary_ahead(&mut self, lines: &[SourceLine]) {
-        let Some(target) = self.target.filter(|_| lines.len() >= PARALLEL_LINES) else { return };
-        let Self { caches, symbols, .. } = self;
-        let assigns = |parsed: &Parsed| {
-            parsed.line.kind() == LineKind::Assignment || parsed.directive == Some(Directive::Set)
+    /// Forgets the lowerings whose symbols now have other numbers, so that [`Self::lower_ahead`] redoes them.
+    pub(super) fn forget_stale_lowerings(&mut self) {
+        let is_stale = |&(name, was): &(Name, _)| match self.symbols.peek(name) {
+            Some(&Value::Number(now)) => was != Some(now),
+            _ => false,
         };
-        let number = |&(name, _): &(Name, _)| match symbols.peek(name)? {
-            &Value::Number(value) => Some((name, Some(value))),
-            _ => None,
-        };
-        let stale = |parsed: &Arc<Parsed>| {
-            let first = &parsed.lowering.get()?.reads;
-            let reads: Reads = first.iter().map(number).collect::<Option<_>>()?;
-            let key = (*reads != **first).then(|| Variants::key(parsed, &reads))?;
-            (!caches.variants.0.contains_key(&key)).then(|| (key, parsed.clone()))
-        };
-
-        let coming = lines.iter().map(|source| &source.parsed).take_while(|it| !assigns(it));
-        let stale: HashMap<_, _> = coming.filter_map(stale).collect();
-        if stale.len() < PARALLEL_LINES / 2 || rayon::current_num_threads() == 1 {
-            return;
+        for parsed in self.caches.lines.iter_mut().filter_map(Arc::get_mut) {
+            if parsed.lowering.get().is_some_and(|known| known.reads.iter().any(is_stale)) {
+                parsed.lowering.take();
+            }
         }
-        let lower = |(key, parsed): (u64, Arc<Parsed>)| {
-            let lowering = Lowering::at_a_glance(&parsed, target, &caches.names, symbols)?;
-            Some((key, (parsed, Arc::new(lowering))))
-        };
-        let lowered: Vec<_> = Vec::from_iter(stale).into_par_iter().filter_map(lower).collect();
-        caches.variants.0.extend(lowered);
     }
 
     pub(super) fn add_instruction(&mut self, source: &SourceLine) {
@@ -179,7 +157,7 @@ impl Expander<'_> {
         if *reads == *first.reads {
             return self.add_lowered(source, first);
         }
-        let key = Variants::key(parsed, &reads);
+        let key = FixedState::default().hash_one((Arc::as_ptr(parsed), &reads));
         let known = self.caches.variants.0.get(&key);
         let known = known.filter(|(line, it)| Arc::ptr_eq(line, parsed) && *it.reads == *reads);
         let variant = known.map(|(_, lowering)| lowering.clone()).unwrap_or_else(|| {

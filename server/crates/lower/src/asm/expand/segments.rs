@@ -28,6 +28,8 @@ const REWRITTEN_LINES: usize = 32 * SEGMENT_LINES as usize;
 const REWRITTEN_SEGMENT_LINES: u64 = SEGMENT_LINES.div_ceil(8);
 /// Lines that are parsed together, at most.
 const WINDOW_LINES: u32 = if cfg!(test) { 10 } else { 1 << 12 };
+/// Once an edit has changed the symbols of this many segments, it is taken to do so for the rest.
+const FAR_REACH: usize = 4;
 
 struct Segment {
     lines: Range<u32>,
@@ -166,9 +168,17 @@ impl Expander<'_> {
         let last = text.len_lines() - 1;
         let end = last as u32 + u32::from(text.line_to_byte(last) < text.len_bytes());
         let (mut line, mut replayed, mut window) = (0, 0, Window::default());
+        let mut upset = 0;
         while line < end {
             self.cancel.check()?;
             let segment = old.pop_front_if(|segment| segment.lines.start == line);
+            if segment.as_ref().is_some_and(|it| !self.symbols.satisfies(&it.symbols)) {
+                upset += 1;
+                if upset == FAR_REACH {
+                    window = Window::default();
+                    self.forget_stale_lowerings();
+                }
+            }
             let segment = match segment.filter(|segment| self.replay(segment)) {
                 Some(segment) => {
                     (replayed, window) = (segment.lines.end, Window::default());
@@ -243,7 +253,6 @@ impl Expander<'_> {
                 let lines = copy_lines(text, line as usize..end as usize);
                 *window = Window::read(self.caches, &lines, line, self.mode.open_comment);
                 self.lower_ahead(window.distinct());
-                self.vary_ahead(window.distinct());
             }
         }
         self.raise_register_counts();
