@@ -1,7 +1,5 @@
 //! Joins the segments of an expansion into one run of statements, and sorts their events by kind.
 
-use std::ops::Range;
-
 use amdgpu_program::{Expansion, ExpansionId, ExpansionKind, Finding, Origin, Statement};
 use foldhash::HashMap;
 
@@ -85,13 +83,14 @@ impl Stream {
                 |it: &Expansion| Expansion { kind: it.kind.clone(), call: rebase(it.call) };
             stream.expansions.extend(expansions.map(expansion));
             stream.add_findings(output, rebase);
-            let (mut copied, mut addresses) = (0, &output.addresses[..]);
+            let first = stream.statements.len();
+            let copy = |it: &Statement| Statement { origin: rebase(it.origin), ..it.clone() };
+            stream.statements.extend(output.statements.iter().map(copy));
+            let addresses = output.addresses.iter();
+            stream.addresses.extend(addresses.map(|&(at, address)| (first + at as usize, address)));
             for (at, event) in &output.events {
-                stream.add_statements(output, copied..*at as usize, &mut addresses, rebase);
-                copied = *at as usize;
-                stream.add_event(event, names, rebase);
+                stream.add_event(first + *at as usize, event, names, rebase);
             }
-            stream.add_statements(output, copied..output.statements.len(), &mut addresses, rebase);
         }
         stream
     }
@@ -108,34 +107,20 @@ impl Stream {
         self.is_blind |= output.blind_after.is_some();
     }
 
-    fn add_statements(
-        &mut self,
-        output: &Output,
-        range: Range<usize>,
-        addresses: &mut &[(u32, u64)],
-        rebase: impl Fn(Origin) -> Origin,
-    ) {
-        let first = self.statements.len();
-        while let Some(&(at, address)) = addresses.first().filter(|it| (it.0 as usize) < range.end)
-        {
-            self.addresses.push((first + at as usize - range.start, address));
-            *addresses = &addresses[1..];
-        }
-        let copy = |it: &Statement| Statement { origin: rebase(it.origin), ..it.clone() };
-        self.statements.extend(output.statements[range].iter().map(copy));
-    }
-
-    fn add_data(&mut self, origin: Origin, is_word: bool) {
-        let at = self.statements.len();
-
+    fn add_data(&mut self, at: usize, origin: Origin, is_word: bool) {
         let is_labelled = self.labels.last().is_some_and(|it| it.data_before == self.data.len());
         if is_labelled || self.data.last().is_none_or(|last| last.at != at) {
             self.data.push(Data { at, origin, is_word });
         }
     }
 
-    fn add_event(&mut self, event: &Event, names: &Names, rebase: impl Fn(Origin) -> Origin) {
-        let at = self.statements.len();
+    fn add_event(
+        &mut self,
+        at: usize,
+        event: &Event,
+        names: &Names,
+        rebase: impl Fn(Origin) -> Origin,
+    ) {
         let definition = |name, origin, kind| Definition { name, origin: rebase(origin), kind };
         match *event {
             Event::Label { name, origin, kind } => {
@@ -151,7 +136,7 @@ impl Stream {
 
             Event::Bytes { count, origin, is_word } => {
                 self.fillers.push((at, count.map_or(Filler::Uncounted, Filler::Bytes)));
-                self.add_data(rebase(origin), is_word);
+                self.add_data(at, rebase(origin), is_word);
             }
             Event::Align(bytes) => self.fillers.push((at, Filler::Align(bytes))),
             Event::Unread => self.fillers.push((at, Filler::Unread)),
