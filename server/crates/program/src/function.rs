@@ -122,7 +122,12 @@ impl Function {
 
     /// The statements without the copies of local routines.
     pub fn own_statements(&self) -> &[Statement] {
-        &self.statements[..self.statements.partition_point(|it| !it.marks.contains(Marks::COPY))]
+        let is_own = |statement: &Statement| !statement.marks.contains(Marks::COPY);
+        // Requests ask this of every function, and few have copies.
+        match self.statements.last().is_none_or(is_own) {
+            true => &self.statements,
+            false => &self.statements[..self.statements.partition_point(is_own)],
+        }
     }
 
     /// A hash of these statements alone.
