@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use crate::checker::classes_in;
 use crate::demand::{Remedy, Violation};
-use crate::flow::{Memo, Solution};
+use crate::flow::{CHECKED_LENGTH, Memo, PROVED_LENGTH, Solution};
 use crate::machine::KnownParts;
 use crate::model::{Model, Purpose};
 use crate::op::Site;
@@ -33,9 +33,10 @@ pub struct Prover<'a> {
 pub struct Groundwork(Memo);
 
 impl Groundwork {
-    fn solve(&mut self, function: &Function, selection: &Selection) -> Solution {
+    fn solve(&mut self, function: &Function, selection: &Selection, length: usize) -> Solution {
         let model = Model::new(function, classes_in(function), selection, Purpose::Prove);
-        Solution::new(function, model, &mut self.0, &Cancel::default()).expect("nothing cancels it")
+        Solution::in_segments(length, function, model, &mut self.0, &Cancel::default())
+            .expect("nothing cancels it")
     }
 
     /// Whether the edits leave no finding that is new or worse. For edits all over a function, solving it afresh is
@@ -44,11 +45,12 @@ impl Groundwork {
         if touches_pinned(function, edits) {
             return false;
         }
-        let mut violations = self.solve(&function.edited(edits), selection).violations;
+        let mut violations =
+            self.solve(&function.edited(edits), selection, CHECKED_LENGTH).violations;
         if violations.is_empty() {
             return true;
         }
-        let before = self.solve(function, selection);
+        let before = self.solve(function, selection, CHECKED_LENGTH);
         let layout = function.layout(0..function.statements.len(), edits);
         let source = |site: Site| {
             layout[site as usize].source.unwrap_or(layout[site as usize].place) as Site
@@ -87,7 +89,7 @@ fn place_of(site: Site) -> Site {
 
 impl<'a> Prover<'a> {
     pub fn new(function: &'a Function, selection: &Selection, groundwork: &mut Groundwork) -> Self {
-        let solution = groundwork.solve(function, selection);
+        let solution = groundwork.solve(function, selection, PROVED_LENGTH);
         Self {
             function,
             solution,

@@ -11,4 +11,4 @@ mod solver;
 mod split;
 
 pub use self::memo::Memo;
-pub use self::solution::Solution;
+pub use self::solution::{CHECKED_LENGTH, PROVED_LENGTH, Solution};

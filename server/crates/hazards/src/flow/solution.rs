@@ -15,8 +15,8 @@ use crate::machine::State;
 use crate::model::{Model, Purpose};
 
 /// Long segments make a check cheap, and short ones a trial edit.
-const CHECKED_LENGTH: usize = 32;
-const PROVED_LENGTH: usize = 8;
+pub const CHECKED_LENGTH: usize = 32;
+pub const PROVED_LENGTH: usize = 8;
 
 pub struct Solution {
     pub model: Model,
@@ -36,7 +36,16 @@ impl Solution {
         memo: &mut Memo,
         cancel: &Cancel,
     ) -> Result<Self, Cancelled> {
-        let length = if model.purpose == Purpose::Prove { PROVED_LENGTH } else { CHECKED_LENGTH };
+        Self::in_segments(CHECKED_LENGTH, function, model, memo, cancel)
+    }
+
+    pub fn in_segments(
+        length: usize,
+        function: &Function,
+        model: Model,
+        memo: &mut Memo,
+        cancel: &Cancel,
+    ) -> Result<Self, Cancelled> {
         let (segments, graph) =
             graph::segments(function, length, FixedState::default().hash_one(&model));
         let mut solver = Solver::new(function, &model, &segments, memo, cancel);
