@@ -149,7 +149,8 @@ fn check(
             document.path.display()
         );
     }
-    let (mut session, never) = (Session::default(), Cancel::default());
+    let mut session = if arguments.fixes() { Session::default() } else { Session::for_one_text() };
+    let never = Cancel::default();
     let editable = |file, _: Option<&Path>| file == FileId::ROOT && source.is_writable;
     let checked = match arguments.fixes() {
         true => session

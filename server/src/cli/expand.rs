@@ -32,7 +32,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         print(String::from(&document.text))?;
         return Ok(Status::Clean);
     }
-    let expanded = Session::default().expand(document.input(), &Cancel::default());
+    let expanded = Session::for_one_text().expand(document.input(), &Cancel::default());
     let (snapshot, text) = expanded.map_err(|_| anyhow!("the expansion was cancelled"))?;
     let rows = report::rows(&snapshot, Format::Text, true);
     if !rows.is_empty() {

@@ -85,7 +85,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 
 fn measure(document: &Document) -> Result<Measured> {
     let file = document.path.display().to_string();
-    let snapshot = Session::default().lower(document.input(), &Cancel::default());
+    let snapshot = Session::for_one_text().lower(document.input(), &Cancel::default());
     let snapshot = snapshot.map_err(|_| anyhow!("reading {file} was cancelled"))?;
     if snapshot.lowered.target.is_none() {
         bail!("{file} names no target; give one with --target");

@@ -40,6 +40,11 @@ pub struct Session {
 }
 
 impl Session {
+    /// For a text that will not be edited or fixed.
+    pub fn for_one_text() -> Self {
+        Self { assembly: asm::Frontend::for_one_text(), ..Self::default() }
+    }
+
     /// Lowers and analyses, and adds the `perf` hints that the settings select by name.
     pub fn check(&mut self, input: Input, cancel: &Cancel) -> Result<Snapshot, Cancelled> {
         let lowered = self.lower(input, cancel)?;

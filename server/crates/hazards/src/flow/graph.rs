@@ -190,15 +190,21 @@ impl Graph {
     ) -> Result<(), Cancelled> {
         let ranked = |node: u32| Reverse(u64::from(self.rank(node)) << 32 | u64::from(node));
         let mut queue: BinaryHeap<_> = dirty.into_iter().map(ranked).collect();
-        while let Some(next) = queue.pop() {
-            let node = next.0 as u32;
-            if queue.peek() == Some(&next) {
-                continue;
-            }
+        let mut next = queue.pop();
+        while let Some(current) = next {
+            let (node, mut earliest) = (current.0 as u32, None);
             cancel.check()?;
-            if visit(node) {
-                queue.extend(self.successors[node as usize].iter().map(|&to| ranked(to)));
+            if queue.peek() != Some(&current) && visit(node) {
+                for to in self.successors[node as usize].iter().map(|&to| ranked(to)) {
+                    queue.extend(earliest.min(Some(to)));
+                    earliest = earliest.max(Some(to));
+                }
             }
+            // Mostly a successor comes next, and need not go through the queue.
+            next = earliest.filter(|it| queue.peek() <= Some(it)).or_else(|| {
+                queue.extend(earliest);
+                queue.pop()
+            });
         }
         Ok(())
     }

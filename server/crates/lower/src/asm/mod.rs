@@ -32,6 +32,7 @@ const MAX_CORRECTIONS: usize = 2;
 #[derive(Default)]
 pub struct Frontend {
     last: Option<Last>,
+    is_final: bool,
 }
 
 struct Last {
@@ -41,6 +42,11 @@ struct Last {
 }
 
 impl Frontend {
+    /// Keeps nothing for an edit, which makes the first text quicker.
+    pub fn for_one_text() -> Self {
+        Self { last: None, is_final: true }
+    }
+
     pub fn lower(
         &mut self,
         text: &Rope,
@@ -81,7 +87,7 @@ impl Frontend {
         }
         let Last { expansion, max_names, .. } = self.last.get_or_insert_with(|| Last {
             options: options.clone(),
-            expansion: Expansion::new(hints.guess(text)),
+            expansion: Expansion::new(hints.guess(text), self.is_final),
             max_names: usize::MAX,
         });
         let mut finished = expansion.update(text, options, files, cancel, print)?;

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use amdgpu_isa::Target;
-use amdgpu_program::{Cancel, Cancelled, FileId, Finding};
+use amdgpu_program::{Cancel, Cancelled, FileId, Finding, Statement};
 use ropey::Rope;
 
 use super::includes::Inclusion;
@@ -49,6 +49,8 @@ struct Segment {
 pub struct Expansion {
     pub target: Option<Target>,
     pub caches: Caches,
+    /// No edit will follow, so there is one segment, whose statements may be taken.
+    pub is_final: bool,
     text: Rope,
     /// In order. After a cancelled run they do not cover the text.
     segments: Vec<Segment>,
@@ -66,20 +68,26 @@ pub struct Finished {
 }
 
 impl Expansion {
-    pub fn new(target: Option<Target>) -> Self {
+    pub fn new(target: Option<Target>, is_final: bool) -> Self {
         let (caches, ending) = Default::default();
-        Self { target, caches, text: Rope::new(), segments: Vec::new(), ending }
+        Self { target, caches, is_final, text: Rope::new(), segments: Vec::new(), ending }
     }
 
     /// For another target or other options. Lines stay parsed.
     pub fn restart(&mut self, target: Option<Target>) {
         let caches = std::mem::take(&mut self.caches);
-        *self = Self { caches, ..Self::new(target) };
+        *self = Self { caches, ..Self::new(target, self.is_final) };
         self.caches.forget_lowerings();
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = &Output> + Clone {
         self.segments.iter().map(|segment| &segment.output).chain([&self.ending])
+    }
+
+    /// Those of the first output, if they will not be needed again.
+    pub fn take_statements(&mut self) -> Vec<Statement> {
+        let first = self.segments.first_mut().filter(|_| self.is_final);
+        first.map(|it| std::mem::take(&mut it.output.statements)).unwrap_or_default()
     }
 
     /// With `print`, every line is expanded anew and also written out.
@@ -93,13 +101,16 @@ impl Expansion {
     ) -> Result<Finished, Cancelled> {
         let changes = changed_lines(&self.text, text);
         let replaced: usize = changes.iter().map(|it| it.old.len().min(it.new.len())).sum();
-        let length =
-            if replaced < REWRITTEN_LINES { SEGMENT_LINES } else { REWRITTEN_SEGMENT_LINES };
+        let length = match replaced {
+            _ if self.is_final => u64::MAX,
+            ..REWRITTEN_LINES => SEGMENT_LINES,
+            _ => REWRITTEN_SEGMENT_LINES,
+        };
         self.segments.retain_mut(|segment| segment.survives(&changes));
         self.text = text.clone();
         self.caches.lines.make_room(text.len_lines(), text.len_bytes());
         let mut old = VecDeque::from(std::mem::take(&mut self.segments));
-        if print {
+        if print || self.is_final {
             old.clear();
         }
         let mut expander =
@@ -245,6 +256,7 @@ impl Expander<'_> {
                 self.step(source)?;
                 line += 1;
             } else {
+                self.cancel.check()?;
                 self.caches.forget_if_full();
                 // The first are short, so that later ones know the symbols at the top.
                 let most = (WINDOW_LINES / 4 + line).min(WINDOW_LINES);

@@ -30,7 +30,8 @@ pub fn lay_out(
     if let Some(refusal) = refusal {
         return Ok(Lowered { target, files, findings: vec![refusal], ..Lowered::default() });
     }
-    let mut stream = Stream::join(expansion.outputs(), &expansion.caches.names);
+    let statements = expansion.take_statements();
+    let mut stream = Stream::join(statements, expansion.outputs(), &expansion.caches.names);
     let caches = &mut expansion.caches;
     cancel.check()?;
     let mut functions = Vec::new();

@@ -67,8 +67,13 @@ pub struct Data {
 }
 
 impl Stream {
-    pub fn join<'a>(outputs: impl Iterator<Item = &'a Output> + Clone, names: &Names) -> Self {
-        let mut stream = Self::default();
+    /// `statements` are any that were taken out of the first output.
+    pub fn join<'a>(
+        statements: Vec<Statement>,
+        outputs: impl Iterator<Item = &'a Output> + Clone,
+        names: &Names,
+    ) -> Self {
+        let (mut stream, mut first) = (Self { statements, ..Self::default() }, 0);
         stream.statements.reserve(outputs.clone().map(|output| output.statements.len()).sum());
         stream.expansions.reserve(outputs.clone().map(|output| output.expansions.len()).sum());
         stream.addresses.reserve(outputs.clone().map(|output| output.addresses.len()).sum());
@@ -83,7 +88,7 @@ impl Stream {
                 |it: &Expansion| Expansion { kind: it.kind.clone(), call: rebase(it.call) };
             stream.expansions.extend(expansions.map(expansion));
             stream.add_findings(output, rebase);
-            let first = stream.statements.len();
+
             let copy = |it: &Statement| Statement { origin: rebase(it.origin), ..it.clone() };
             stream.statements.extend(output.statements.iter().map(copy));
             let addresses = output.addresses.iter();
@@ -91,6 +96,7 @@ impl Stream {
             for (at, event) in &output.events {
                 stream.add_event(first + *at as usize, event, names, rebase);
             }
+            first = stream.statements.len();
         }
         stream
     }

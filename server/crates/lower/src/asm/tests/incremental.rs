@@ -88,7 +88,10 @@ fn edits_give_what_a_fresh_open_gives() {
                 continue;
             }
             let edited = frontend.lower(&text, &options, &files, &never).unwrap();
-            let fresh = lower_with(&text.to_string(), &options, &files);
+            let fresh = match step % 2 {
+                0 => lower_with(&text.to_string(), &options, &files),
+                _ => Frontend::for_one_text().lower(&text, &options, &files, &never).unwrap(),
+            };
             let all = |it: &Lowered| {
                 let statements = it.program.functions.iter().flat_map(|it| &it.statements);
                 let statements =
