@@ -82,7 +82,9 @@ fn run<State: Default>(
 ) -> Result<(), Cancelled> {
     match contain(subject, state, analysis) {
         Ok(functions) => {
-            for (function, findings) in functions?.into_iter().enumerate() {
+            let functions = functions?;
+            found.reserve(functions.iter().map(Vec::len).sum());
+            for (function, findings) in functions.into_iter().enumerate() {
                 found.extend(findings.into_iter().map(|finding| (Some(function), finding)));
             }
         }

@@ -94,7 +94,10 @@ fn is_selected(snapshot: &Snapshot, rule: &'static Rule) -> bool {
 }
 
 pub(crate) fn sort(diagnostics: &mut [Diagnostic]) {
-    diagnostics.sort_by_key(|found| (found.at.file, found.at.line, found.at.span.start));
+    let place = |found: &Diagnostic| (found.at.file, found.at.line, found.at.span.start);
+    if !diagnostics.is_sorted_by_key(place) {
+        diagnostics.sort_by_key(place);
+    }
 }
 
 type Key = (&'static str, FileId, u32);
@@ -106,7 +109,7 @@ fn key(rule: &Rule, at: Origin) -> Key {
 fn merge(snapshot: &Snapshot, found: Vec<Found>) -> Vec<Diagnostic> {
     let expanded = found.iter().filter(|(_, finding)| finding.at.expansion.is_some());
     let counts = expanded.counts_by(|(_, finding)| key(finding.rule, finding.at));
-    let mut diagnostics = Vec::<Diagnostic>::new();
+    let mut diagnostics = Vec::<Diagnostic>::with_capacity(found.len());
     let mut merged = HashMap::<Key, usize>::default();
     for (function, mut finding) in found {
         let occurrence = Occurrence { function, fixes: std::mem::take(&mut finding.fixes) };

@@ -40,19 +40,26 @@ impl Session {
             let files = snapshot.files().filter(|(id, file)| editable(*id, file.path.as_deref()));
             let speller = Speller::new(&snapshot, files.map(|(id, _)| id).collect());
             let Some((count, edits)) = speller.next_round() else { break };
-            for edits in edits.chunk_by(|a, b| a.file == b.file) {
-                let file = snapshot.file(edits[0].file);
-                let text = text::apply(&file.text, edits);
-                match &file.path {
-                    Some(path) if edits[0].file != FileId::ROOT => {
-                        includes.insert(path.clone(), text);
+            drop(speller);
+            let diagnostics = std::mem::take(&mut snapshot.diagnostics);
+            let mut apply = || {
+                for edits in edits.chunk_by(|a, b| a.file == b.file) {
+                    let file = snapshot.file(edits[0].file);
+                    let text = text::apply(&file.text, edits);
+                    match &file.path {
+                        Some(path) if edits[0].file != FileId::ROOT => {
+                            includes.insert(path.clone(), text);
+                        }
+                        _ => root = text,
                     }
-                    _ => root = text,
                 }
-            }
-            // The next check reuses their memory.
-            drop((edits, speller));
-            drop(snapshot);
+            };
+            // The next check reuses the memory of this round, which takes a while to free.
+            match edits.len() {
+                ..MANY_EDITS => (apply(), drop(diagnostics)),
+                _ => rayon::join(apply, || diagnostics.into_par_iter().for_each(drop)),
+            };
+            drop((edits, snapshot));
             let files = Edited { texts: &includes, others: input.files };
             snapshot = self.check(Input { text: &root, files: &files, ..input }, cancel)?;
             total += count;
