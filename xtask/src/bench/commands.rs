@@ -11,25 +11,17 @@ use super::{Measure, Workload, process};
 
 const TRIPLE: &str = "amdgcn-amd-amdhsa";
 
-/// The median of several runs. `prepare` runs before each, outside the time.
-fn measure(
-    name: &str,
-    command: &Command,
-    runs: usize,
-    prepare: impl Fn() -> Result<()>,
-) -> Result<Measure> {
-    let mut measure = Measure::new(name, Vec::new());
-    for _ in 0..runs {
-        prepare()?;
+impl Measure {
+    fn add_run(&mut self, command: &Command) -> Result<()> {
         let (status, time, cpu, bytes) = process::usage(command)?;
         // For the product, status 1 only means findings.
-        let worst = i32::from(name != "LLVM");
+        let worst = i32::from(self.name != "LLVM");
         ensure!(status.is_some_and(|code| code <= worst), "{command:?} failed");
-        measure.times.push(time);
-        measure.bytes = measure.bytes.max(Some(bytes));
-        measure.cpu = Some(measure.cpu.map_or(cpu, |least| least.min(cpu)));
+        self.times.push(time);
+        self.bytes = self.bytes.max(Some(bytes));
+        self.cpu = Some(self.cpu.map_or(cpu, |least| least.min(cpu)));
+        Ok(())
     }
-    Ok(measure)
 }
 
 fn llvm_mc(shape: Shape, source: &Path) -> Command {
@@ -51,7 +43,7 @@ pub fn disassemble(shape: Shape, source: &Path) -> Result<Vec<u8>> {
 
 impl Workload {
     /// The LLVM tool that a user would otherwise run on the file.
-    pub fn time_llvm(&self) -> Result<Measure> {
+    fn llvm(&self) -> Command {
         let mut command = llvm_mc(self.shape, &self.source);
         if self.shape.is_mir() {
             let passes = match self.shape.is_virtual() {
@@ -65,11 +57,13 @@ impl Workload {
         } else {
             command.arg("-filetype=null");
         }
-        measure("LLVM", command.args(["-o", "-"]), self.runs, || Ok(()))
+        command.args(["-o", "-"]);
+        command
     }
 
-    /// The first is `check`. Each runs only when it is asked for.
-    pub fn time_commands(&self) -> impl Iterator<Item = Result<Measure>> {
+    /// Times LLVM, and the first `count` commands, of which the first is `check`. They take turns, so that a slow spell
+    /// of the machine falls on all of them.
+    pub fn time_commands(&self, count: usize) -> Result<(Measure, Vec<Measure>)> {
         let is_virtual = self.shape.is_virtual();
         let commands = [
             ("check", &self.file, true),
@@ -87,12 +81,20 @@ impl Workload {
             .file
             .with_file_name("copy")
             .with_extension(self.file.extension().unwrap_or_default());
-        let time = move |(arguments, file, _): (&str, _, _)| {
-            let mut command = Command::new(&self.program);
-            command.args(arguments.split(' ')).arg(&copy);
-            command.args((self.shape == Shape::Listing).then_some("--target=gfx942:xnack-"));
-            measure(arguments, &command, self.runs, || Ok(fs::copy(file, &copy).map(drop)?))
-        };
-        commands.into_iter().filter(|(.., applies)| *applies).map(time)
+        let commands = commands.into_iter().filter(|(.., applies)| *applies).take(count);
+        let mut llvm = Measure::new("LLVM", Vec::new());
+        let mut measures =
+            Vec::from_iter(commands.clone().map(|(name, ..)| Measure::new(name, Vec::new())));
+        for _ in 0..self.runs {
+            llvm.add_run(&self.llvm())?;
+            for ((arguments, file, _), measure) in commands.clone().zip(&mut measures) {
+                let mut command = Command::new(&self.program);
+                command.args(arguments.split(' ')).arg(&copy);
+                command.args((self.shape == Shape::Listing).then_some("--target=gfx942:xnack-"));
+                fs::copy(file, &copy)?;
+                measure.add_run(&command)?;
+            }
+        }
+        Ok((llvm, measures))
     }
 }

@@ -104,10 +104,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     {
         let folder = target.join(format!("bench/{shape}-{lines}"));
         let workload = Workload::create(&program, &folder, shape, lines, arguments)?;
-        let llvm = workload.time_llvm()?;
-        let commands =
-            workload.time_commands().take(if wants("commands") { usize::MAX } else { 1 });
-        let mut measures = commands.collect::<Result<Vec<_>>>()?;
+        let (llvm, mut measures) =
+            workload.time_commands(if wants("commands") { usize::MAX } else { 1 })?;
         if wants("server") && lines >= 1_000 {
             measures.extend(workload.time_server(arguments.seed)?);
         }
