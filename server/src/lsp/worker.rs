@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use amdgpu_check::{Hints, Input, Snapshot};
 use amdgpu_lower::Files;
@@ -31,6 +31,9 @@ const LINGER: Duration = Duration::from_millis(25);
 /// A document with more keeps its thread. The allocator gives each thread a region of its own, and one that took
 /// over would not reuse what the last had freed.
 const LARGE_STATEMENTS: usize = 10_000;
+
+/// A check that takes longer has replaced most of the last result. Freeing that would hold up the next edit.
+const FAR_REACHING: Duration = Duration::from_millis(20);
 
 /// A check that takes longer shows its progress.
 const SLOW: Duration = Duration::from_millis(500);
@@ -160,7 +163,9 @@ impl Worker {
     }
 
     fn check(&mut self, server: &Server, job: &Job) -> Result<Published, Cancelled> {
+        let start = Instant::now();
         let (snapshot, file) = self.lower(server, job)?;
+
         let names = snapshot.files().map(|(id, source)| match id == file {
             true => Some((job.uri.clone(), Some(job.version))),
             false => self.name(source.path.as_deref()?),
@@ -200,13 +205,14 @@ impl Worker {
         });
         let problems = diagnostics::problems(server.editor(), &analysis, job.last_edited_line);
         server.publish(job, &problems);
-        if self
-            .last
-            .replace((job.version, analysis.clone()))
-            .is_some_and(|(version, _)| version == job.version)
-        {
+        let before = self.last.replace((job.version, analysis.clone()));
+        if before.as_ref().is_some_and(|(version, _)| *version == job.version) {
             server.refresh();
         }
+        if start.elapsed() > FAR_REACHING {
+            rayon::spawn(move || drop(before));
+        }
+
         Ok((analysis, problems))
     }
 
