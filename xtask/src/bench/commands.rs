@@ -12,7 +12,7 @@ use super::{Measure, Workload, process};
 const TRIPLE: &str = "amdgcn-amd-amdhsa";
 
 impl Measure {
-    fn add_run(&mut self, command: &Command) -> Result<()> {
+    pub fn add_run(&mut self, command: &Command) -> Result<()> {
         let (status, time, cpu, bytes) = process::usage(command)?;
         // For the product, status 1 only means findings.
         let worst = i32::from(self.name != "LLVM");
@@ -61,6 +61,13 @@ impl Workload {
         command
     }
 
+    pub fn command(&self, arguments: &str, file: &Path) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(arguments.split(' ')).arg(file);
+        command.args((self.shape == Shape::Listing).then_some("--target=gfx942:xnack-"));
+        command
+    }
+
     /// Times LLVM, and the first `count` commands, of which the first is `check`. They take turns, so that a slow spell
     /// of the machine falls on all of them.
     pub fn time_commands(&self, count: usize) -> Result<(Measure, Vec<Measure>)> {
@@ -88,11 +95,8 @@ impl Workload {
         for _ in 0..self.runs {
             llvm.add_run(&self.llvm())?;
             for ((arguments, file, _), measure) in commands.clone().zip(&mut measures) {
-                let mut command = Command::new(&self.program);
-                command.args(arguments.split(' ')).arg(&copy);
-                command.args((self.shape == Shape::Listing).then_some("--target=gfx942:xnack-"));
                 fs::copy(file, &copy)?;
-                measure.add_run(&command)?;
+                measure.add_run(&self.command(arguments, &copy))?;
             }
         }
         Ok((llvm, measures))

@@ -1,5 +1,6 @@
 //! Times the server, as an editor sees it.
 
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use amdgpu_test_client::{Client, full_capabilities};
@@ -19,12 +20,14 @@ const MACRO: &str = "edit a macro that all kernels use";
 const COMMENT: &str = "open a block comment";
 const TARGET: &str = "change the target";
 pub const FAR_REACHING: [&str; 4] = [SYMBOL, MACRO, COMMENT, TARGET];
+/// The cold check that takes turns with them.
+pub const CHECK_BETWEEN: &str = "check, between far-reaching edits";
 
 /// How many places are edited, and asked about.
 const PLACES: usize = 40;
 
 /// How often the rarer actions are timed.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 /// Lines that an editor shows at once.
 const SCREEN: usize = 60;
@@ -43,6 +46,8 @@ struct Editor<'a> {
     /// As the document was opened, with their ends. Every edit is taken back.
     lines: Vec<&'a str>,
     measures: Vec<Measure>,
+    check: Command,
+    checks: Measure,
 }
 
 impl Editor<'_> {
@@ -80,6 +85,9 @@ impl Editor<'_> {
         for round in 1..=ROUNDS {
             self.replace(name, line, lines(old), &new.replace('@', &round.to_string()));
             self.replace(name, line, lines(new), old);
+            if FAR_REACHING.contains(&name) {
+                self.checks.add_run(&self.check).expect("it ran before");
+            }
         }
         self.note_memory();
     }
@@ -240,7 +248,11 @@ impl Workload {
             json!({ "capabilities": full_capabilities(), "initializationOptions": options });
         let client = Client::spawn_program(&self.program).initialize(params);
         let uri = format!("untitled:bench.{}", if self.shape.is_mir() { "mir" } else { "s" });
-        let mut editor = Editor { client, uri, shape: self.shape, lines, measures: Vec::new() };
+        let (check, checks) =
+            (self.command("check", &self.file), Measure::new(CHECK_BETWEEN, Vec::new()));
+        let mut editor =
+            Editor { client, uri, shape: self.shape, lines, measures: Vec::new(), check, checks };
+
         editor.time("open", |client, uri| client.open(uri, &text));
         editor.note_memory();
         let mut random = Rng::with_seed(seed);
@@ -260,6 +272,7 @@ impl Workload {
         editor.note_memory();
         editor.make_hard_edits(label);
         editor.run_whole_file_actions(places[places.len() / 2]);
+        editor.measures.push(editor.checks);
         Ok(editor.measures)
     }
 }

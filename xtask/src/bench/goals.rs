@@ -28,13 +28,13 @@ const GOALS: [Goal; 10] = [
         it.speedups(LARGE, &editor::WHILE_TYPING, 95)
     }),
     Goal::cost("An edit that changes everything", " checks", 1.0, None, |it, _| {
-        it.in_checks(|name| editor::FAR_REACHING.contains(&name))
+        it.in_checks(editor::CHECK_BETWEEN, |name| editor::FAR_REACHING.contains(&name))
     }),
     Goal::cost("`--fix` without any waits", " checks", 5.0, Some(2.0), |it, _| {
-        it.in_checks(|name| name == "check --fix")
+        it.in_checks("check", |name| name == "check --fix")
     }),
     Goal::cost("Each `perf` rewrite", " checks", 5.0, Some(2.0), |it, _| {
-        it.in_checks(|name| name.contains("perf/"))
+        it.in_checks("check", |name| name.contains("perf/"))
     }),
     Goal::cost("Server's peak memory", " MB", 150.0, Some(60.0), |it, _| {
         it.figures(LARGE, |measure| measure.megabytes().filter(|_| measure.cpu.is_none()))
@@ -107,9 +107,9 @@ impl Report {
         })
     }
 
-    fn in_checks(&self, is_wanted: fn(&str) -> bool) -> Vec<Figure> {
+    fn in_checks(&self, check: &str, is_wanted: fn(&str) -> bool) -> Vec<Figure> {
         self.figures(LARGE, |measure| {
-            let checks = measure.milliseconds(50) / self.named("check")?.milliseconds(50);
+            let checks = measure.milliseconds(50) / self.named(check)?.milliseconds(50);
             is_wanted(&measure.name).then_some(checks)
         })
     }
