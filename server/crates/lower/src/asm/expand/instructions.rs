@@ -69,10 +69,7 @@ impl Lowering {
         Self {
             control: instruction.as_ref().and_then(Control::of),
             reads: Box::from(&scope.into()[..]),
-            instruction: instruction.map(|new| {
-                parsed.former.upgrade().filter(|old| **old == new).unwrap_or_else(|| new.into())
-            }),
-
+            instruction: instruction.map(Arc::new),
             rejection,
         }
     }

@@ -63,11 +63,7 @@ impl Caches {
         *self = Self { names, ..Self::default() };
         for parsed in lines.iter_mut() {
             match Arc::get_mut(parsed) {
-                Some(parsed) => {
-                    let former = parsed.lowering.take().and_then(|it| it.instruction);
-                    parsed.former = former.as_ref().map(Arc::downgrade).unwrap_or_default();
-                }
-
+                Some(parsed) => drop(parsed.lowering.take()),
                 None => *parsed = Arc::new(parsed.line.clone().into()),
             }
         }

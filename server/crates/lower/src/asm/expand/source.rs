@@ -1,8 +1,8 @@
 //! Lines as the expander takes them: without comments, parsed, and with their place.
 
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, OnceLock};
 
-use amdgpu_program::{Instruction, Span};
+use amdgpu_program::Span;
 
 use amdgpu_syntax::asm::{Line, LineKind};
 
@@ -20,8 +20,6 @@ pub struct Parsed {
     pub head: OnceLock<Name>,
     /// The instruction, with the values that its symbols had when it was first met.
     pub lowering: OnceLock<Lowering>,
-    /// What it was for the last target. Most lines mean the same for the next, and then share that.
-    pub former: Weak<Instruction>,
 }
 
 impl From<Line> for Parsed {
@@ -33,7 +31,6 @@ impl From<Line> for Parsed {
             line,
             head: OnceLock::new(),
             lowering: OnceLock::new(),
-            former: Weak::new(),
         }
     }
 }

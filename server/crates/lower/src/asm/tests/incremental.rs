@@ -112,18 +112,3 @@ fn edits_give_what_a_fresh_open_gives() {
         }
     }
 }
-
-#[test]
-fn another_target_shares_only_the_instructions_that_stay_the_same() {
-    let text = Rope::from_str("s_mov_b32 s0, 1\ns_waitcnt vmcnt(0)\n");
-    let mut frontend = Frontend::default();
-    let mut instructions = |processor| {
-        let lowered = frontend.lower(&text, &on(processor), &Folder(&[]), &Cancel::default());
-        let functions = lowered.unwrap().program.functions;
-        [0, 1].map(|at| functions[0].statements[at].instruction.clone())
-    };
-    let ([old_move, old_wait], [new_move, new_wait]) =
-        (instructions("gfx900"), instructions("gfx1100"));
-    assert!(std::sync::Arc::ptr_eq(&old_move, &new_move));
-    assert_ne!(old_wait, new_wait);
-}
