@@ -10,7 +10,6 @@ use std::process::{Command, Stdio};
 use amdgpu_isa::{Target, WaveSize};
 use itertools::Itertools;
 use object::read::elf::{ElfFile64, FileHeader};
-
 use object::{Endianness, Object, ObjectSymbol, elf};
 use tempfile::NamedTempFile;
 

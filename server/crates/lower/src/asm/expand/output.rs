@@ -17,7 +17,6 @@ pub struct Output {
     pub events: Vec<(u32, Event)>,
     /// The statements whose address a listing gives.
     pub addresses: Vec<(u32, u64)>,
-
     pub expansions: Vec<Expansion>,
     pub findings: Vec<Finding>,
     /// How many findings came before something went unread that may define any name.
@@ -171,7 +170,6 @@ impl Output {
     pub fn renumber(&mut self, renumber: impl Fn(FileId, &mut u32)) {
         let visit = |origin: &mut Origin| renumber(origin.file, &mut origin.line);
         self.statements.iter_mut().for_each(|statement| visit(&mut statement.origin));
-
         self.expansions.iter_mut().for_each(|expansion| visit(&mut expansion.call));
         self.findings.iter_mut().flat_map(origins_mut).for_each(visit);
         for (_, event) in &mut self.events {
