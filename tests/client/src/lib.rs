@@ -1,11 +1,12 @@
 //! An editor's side of the protocol, over the standard input and output of the built server.
 
 use std::collections::{HashMap, VecDeque};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
+use std::ops::Range;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ropey::Rope;
 use serde_json::{Value, json};
@@ -15,7 +16,10 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Client {
     pub process: Child,
-    messages: Receiver<Value>,
+    messages: Receiver<(Instant, Value)>,
+    /// When the first message since this was taken left, and when the last one came. This client's own work on
+    /// them lies outside.
+    pub exchange: Option<Range<Instant>>,
     /// What the server has sent, other than responses, and no one has taken yet.
     pub inbox: VecDeque<Value>,
     next_id: i64,
@@ -69,6 +73,7 @@ impl Client {
         Self {
             process,
             messages,
+            exchange: None,
             inbox,
             next_id: 0,
             documents,
@@ -101,6 +106,7 @@ impl Client {
 
     pub fn send_bytes(&mut self, body: &[u8]) {
         let message = [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat();
+        self.exchange.get_or_insert_with(|| Instant::now()..Instant::now());
         self.process.stdin.as_mut().unwrap().write_all(&message).unwrap();
     }
 
@@ -146,7 +152,9 @@ impl Client {
         }
         loop {
             let message = self.messages.recv_timeout(TIMEOUT);
-            let message = message.unwrap_or_else(|why| panic!("{why}, after {:#?}", self.inbox));
+            let (arrival, message) =
+                message.unwrap_or_else(|why| panic!("{why}, after {:#?}", self.inbox));
+            self.exchange.iter_mut().for_each(|exchange| exchange.end = arrival);
             if let (Some(method), Some(id)) = (message.get("method"), message.get("id")) {
                 let result = (method == "workspace/configuration").then(|| json!([self.settings]));
                 self.send(json!({ "id": id, "result": result }));
@@ -272,11 +280,13 @@ fn character_at(text: &Rope, position: &Value, is_utf8: bool) -> usize {
     }
 }
 
-fn read_message(output: &mut impl BufRead) -> Option<Value> {
+fn read_message(output: &mut impl BufRead) -> Option<(Instant, Value)> {
     let headers: Vec<_> =
         output.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let length = headers.iter().find_map(|header| header.strip_prefix("Content-Length: "))?;
-    serde_json::from_reader(output.take(length.parse().ok()?)).ok()
+    let mut body = vec![0; length.parse().ok()?];
+    output.read_exact(&mut body).ok()?;
+    Some((Instant::now(), serde_json::from_slice(&body).ok()?))
 }
 
 /// Each diagnostic as `line code`, with lines from 1.

@@ -1,7 +1,7 @@
 //! Times the server, as an editor sees it.
 
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use amdgpu_test_client::{Client, full_capabilities};
 use anyhow::{Context, Result};
@@ -27,7 +27,7 @@ pub const CHECK_BETWEEN: &str = "check, between far-reaching edits";
 const PLACES: usize = 40;
 
 /// How often the rarer actions are timed.
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 
 /// Lines that an editor shows at once.
 const SCREEN: usize = 60;
@@ -52,9 +52,10 @@ struct Editor<'a> {
 
 impl Editor<'_> {
     fn time<T>(&mut self, name: &str, action: impl FnOnce(&mut Client, &str) -> T) -> T {
-        let start = Instant::now();
+        self.client.exchange = None;
         let result = action(&mut self.client, &self.uri);
-        let time = start.elapsed();
+        let exchange = self.client.exchange.take().expect("every action sends a message");
+        let time = exchange.end - exchange.start;
         match self.measures.iter_mut().find(|measure| measure.name == name) {
             Some(measure) => measure.times.push(time),
             None => self.measures.push(Measure::new(name, vec![time])),

@@ -44,6 +44,7 @@ struct Workload {
     shape: Shape,
     file: PathBuf,
     without_waits: PathBuf,
+    with_spare_waits: PathBuf,
     /// What LLVM reads: the file, or for a listing the assembly that it came from.
     source: PathBuf,
     runs: usize,
@@ -140,8 +141,18 @@ impl Workload {
             fs::write(&file, commands::disassemble(shape, &source)?)?;
             fs::write(&without_waits, commands::disassemble(shape, &without_waits)?)?;
         }
+        let with_spare_waits = path("with-spare-waits");
+        fs::write(&with_spare_waits, inputs::with_spare_waits(&fs::read_to_string(&file)?))?;
         let runs = arguments.runs.map_or((500_000 / lines).clamp(3, 21), NonZeroUsize::get);
-        Ok(Self { program: program.to_owned(), shape, file, without_waits, source, runs })
+        Ok(Self {
+            program: program.to_owned(),
+            shape,
+            file,
+            without_waits,
+            with_spare_waits,
+            source,
+            runs,
+        })
     }
 }
 
