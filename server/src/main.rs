@@ -2,6 +2,7 @@
 
 mod cli;
 mod lsp;
+mod memory;
 mod workspace;
 
 use std::process::ExitCode;
@@ -16,6 +17,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> ExitCode {
     // The first thread's stack is too small on some systems. A panic has printed its message by now.
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(cli::run);
+    memory::configure();
     let status = thread.ok().and_then(|thread| thread.join().ok());
     ExitCode::from(status.unwrap_or(cli::Status::Failed) as u8)
 }

@@ -40,6 +40,9 @@ const KEPT_FIELDS: [&str; 8] = [
     ".end_amdhsa_kernel",
 ];
 
+/// How much of a file [`is_code_object`] needs.
+pub const MAGIC_BYTES: u64 = 64;
+
 pub fn is_code_object(bytes: &[u8]) -> bool {
     bytes.starts_with(&elf::ELFMAG) || is_bundle(bytes)
 }

@@ -1,6 +1,6 @@
 //! The files that a command is given, with their settings.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
@@ -109,13 +109,11 @@ impl Source {
         Self { path: path.to_owned(), identity, is_stdin: false, is_writable: true }
     }
 
-    fn bytes(&self) -> io::Result<Vec<u8>> {
-        if !self.is_stdin {
-            return disk::read_bytes(&self.path);
-        }
-        let mut bytes = Vec::new();
-        io::stdin().take(Input::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
+    fn open(&self) -> io::Result<Box<dyn BufRead>> {
+        Ok(match self.is_stdin {
+            true => Box::new(io::stdin().lock().take(Input::MAX_BYTES as u64 + 1)),
+            false => Box::new(disk::open(&self.path)?),
+        })
     }
 }
 
@@ -164,12 +162,15 @@ impl Reader {
         let stamp = Stamp::of(&path).ok().filter(|_| !source.is_stdin);
         let settings = self.flags.clone().or(&self.configurations.settings_for(&path)?);
         let mut is_code_object = false;
-        let decoded = source.bytes().and_then(|mut bytes| {
+        let decoded = source.open().and_then(|mut input| {
+            let mut bytes = Vec::new();
+            (&mut input).take(disassembler::MAGIC_BYTES).read_to_end(&mut bytes)?;
             is_code_object = disassembler::is_code_object(&bytes);
             if is_code_object {
+                input.read_to_end(&mut bytes)?;
                 bytes = disassembler::list(&bytes, settings.target, settings.wave_size)?.into();
             }
-            Encoding::decode(&bytes)
+            Encoding::decode(bytes.chain(input))
         });
         let (text, encoding) =
             decoded.with_context(|| format!("cannot read {}", path.display()))?;

@@ -163,15 +163,7 @@ fn rewrites(view: &View, selection: LspRange) -> Vec<Slow> {
     let (first, end) = (view.point(selection.start).line, view.point(selection.end));
     let lines = first..=first.max(end.line.saturating_sub(u32::from(end.byte == 0)));
     let all = view.snapshot.functions();
-    // Without macros and includes, a function's code lies between its name and the next.
-    let candidates = match view.snapshot.lowered.program.expansions.is_empty() {
-        true => {
-            all.partition_point(|it| it.origin.line < first).saturating_sub(1)
-                ..all.partition_point(|it| it.origin.line <= *lines.end())
-        }
-        false => 0..all.len(),
-    };
-    let mut functions = candidates.map(|index| (index, &all[index]));
+    let mut functions = view.snapshot.functions_near(&lines).map(|index| (index, &all[index]));
     let place = functions.find_map(|(index, function)| {
         let is_here = |at: amdgpu_program::Origin| at.file == view.file && lines.contains(&at.line);
         let mut statements = function.statements.iter().positions(|one| is_here(one.origin));

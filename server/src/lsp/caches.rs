@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use amdgpu_check::Session;
 
-use super::memory;
+use crate::memory;
 
 /// No one waits for it. Whoever finds it taken starts a new one, and a panic drops the one that it interrupts.
 #[derive(Default)]

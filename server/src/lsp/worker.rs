@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use amdgpu_check::{Hints, Input, Snapshot};
 use amdgpu_lower::Files;
-use amdgpu_program::{Cancel, Cancelled, FileId, Language};
+use amdgpu_program::{Cancel, Cancelled, FileId, Language, passes};
 use ropey::Rope;
 use tokio::runtime::Handle;
 use tokio::sync::{oneshot, watch};
@@ -16,10 +16,11 @@ use tokio::time::timeout;
 use tower_lsp_server::ls_types::{self as lsp, ProgressToken, Uri};
 
 use super::caches::Caches;
+use super::diagnostics;
 use super::document::{Analysis, Document, Name, Progress};
 use super::includes::{self, Overlay};
 use super::server::Server;
-use super::{diagnostics, memory};
+use crate::memory;
 use crate::workspace::{identity, normalize};
 
 /// How long typing must pause before hints are looked for.
@@ -118,7 +119,8 @@ impl Worker {
                 *self = Self::default();
                 server.give_up(&job);
             }
-            let linger = if self.is_large() { Duration::MAX } else { LINGER };
+            let linger =
+                if self.statement_count() > LARGE_STATEMENTS { Duration::MAX } else { LINGER };
             let (published, hints) = (result.ok().and_then(Result::ok), self.hints.clone());
             let mut idle = Box::pin(idle(server.clone(), job, published, hints, progress.clone()));
             if Handle::current().block_on(timeout(linger, &mut idle)).is_err() {
@@ -127,9 +129,9 @@ impl Worker {
         }
     }
 
-    fn is_large(&self) -> bool {
-        let functions = self.last.iter().flat_map(|(_, analysis)| analysis.snapshot.functions());
-        functions.map(|function| function.statements.len()).sum::<usize>() > LARGE_STATEMENTS
+    fn statement_count(&self) -> usize {
+        let count = |(_, last): &(_, Analysis)| last.snapshot.lowered.program.statement_count();
+        self.last.as_ref().map_or(0, count)
     }
 
     fn take_job(
@@ -209,7 +211,7 @@ impl Worker {
         if before.as_ref().is_some_and(|(version, _)| *version == job.version) {
             server.refresh();
         }
-        if start.elapsed() > FAR_REACHING {
+        if start.elapsed() > FAR_REACHING || self.statement_count() > passes::LONG {
             rayon::spawn(move || drop(before));
         }
 

@@ -1,14 +1,16 @@
 //! Reads source files within limits, and replaces them without losing a byte.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::time::SystemTime;
 
 use amdgpu_check::Input;
-use ropey::Rope;
+use ropey::{Rope, RopeBuilder};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+const BLOCK_BYTES: u64 = 60_000;
 
 /// A byte that is not UTF-8 is held as this private-use character plus the byte.
 const RAW_BYTES: u32 = 0x10_FE00;
@@ -21,27 +23,32 @@ pub struct Encoding {
 }
 
 impl Encoding {
-    pub fn decode(bytes: &[u8]) -> io::Result<(Rope, Self)> {
-        if bytes.len() > Input::MAX_BYTES {
-            return Err(too_large());
-        }
-        if bytes[..bytes.len().min(1024)].contains(&0) {
+    pub fn decode(input: impl BufRead) -> io::Result<(Rope, Self)> {
+        let mut input = input.take(Input::MAX_BYTES as u64 + 1);
+        let (mut text, mut block) = (RopeBuilder::new(), Vec::new());
+        read_lines(&mut input, &mut block)?;
+        if block[..block.len().min(1024)].contains(&0) {
             return Err(io::Error::other(
                 "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8",
             ));
         }
-        let body = bytes.strip_prefix(BYTE_ORDER_MARK.as_bytes());
-        let (has_mark, body) = (body.is_some(), body.unwrap_or(bytes));
-        if let Ok(text) = str::from_utf8(body) {
-            return Ok((text.into(), Self { has_mark, has_raw_bytes: false }));
+        let has_mark = block.starts_with(BYTE_ORDER_MARK.as_bytes());
+        let mut rest = &block[if has_mark { BYTE_ORDER_MARK.len() } else { 0 }..];
+        let mut has_raw_bytes = false;
+        while !rest.is_empty() {
+            if let Ok(lines) = str::from_utf8(rest) {
+                text.append(lines);
+            } else {
+                text.append(&with_raw_bytes(rest));
+                has_raw_bytes = true;
+            }
+            read_lines(&mut input, &mut block)?;
+            rest = &block;
         }
-        let mut text = String::with_capacity(body.len());
-        for chunk in body.utf8_chunks() {
-            text += chunk.valid();
-            let raw = |&byte: &u8| char::from_u32(RAW_BYTES + u32::from(byte));
-            text.extend(chunk.invalid().iter().filter_map(raw));
+        match input.limit() {
+            0 => Err(too_large()),
+            _ => Ok((text.finish(), Self { has_mark, has_raw_bytes })),
         }
-        Ok((text.into(), Self { has_mark, has_raw_bytes: true }))
     }
 
     pub fn encode(self, text: &Rope) -> Vec<u8> {
@@ -59,6 +66,23 @@ impl Encoding {
         }
         bytes
     }
+}
+
+/// A block at a time spares a second copy of the file, whose fresh pages would cost more than reading it.
+fn read_lines(input: &mut impl BufRead, block: &mut Vec<u8>) -> io::Result<()> {
+    block.clear();
+    input.take(BLOCK_BYTES).read_to_end(block)?;
+    input.read_until(b'\n', block).map(drop)
+}
+
+fn with_raw_bytes(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        let raw = |&byte: &u8| char::from_u32(RAW_BYTES + u32::from(byte));
+        text.extend(chunk.invalid().iter().filter_map(raw));
+    }
+    text
 }
 
 pub fn raw_byte(character: char) -> Option<u8> {
@@ -84,7 +108,7 @@ fn too_large() -> io::Error {
 }
 
 /// Refuses what could block or never end.
-pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+pub fn open(path: &Path) -> io::Result<impl BufRead + use<>> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is a folder, a device or a pipe, not a regular file"));
@@ -92,13 +116,11 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     if metadata.len() > Input::MAX_BYTES as u64 {
         return Err(too_large());
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    Ok(BufReader::new(File::open(path)?.take(metadata.len())))
 }
 
 pub fn read(path: &Path) -> io::Result<Rope> {
-    Ok(Encoding::decode(&read_bytes(path)?)?.0)
+    Ok(Encoding::decode(open(path)?)?.0)
 }
 
 /// Writes beside the file and renames, so that any failure leaves the old file whole.
@@ -127,4 +149,21 @@ pub fn replace(path: &Path, read_at: Stamp, bytes: &[u8]) -> io::Result<()> {
     }
     new.persist(&path)?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_cut_no_character_and_no_line_end() {
+        for (padding, last) in itertools::iproduct!(0..5, [&b"z"[..], b"\xff"]) {
+            let text = "x".repeat(padding) + &"€\r\n".repeat(BLOCK_BYTES as usize / 2);
+            let bytes = [BYTE_ORDER_MARK.as_bytes(), text.as_bytes(), last].concat();
+            let (rope, encoding) = Encoding::decode(&bytes[..]).unwrap();
+            assert_eq!(rope.slice(..rope.len_chars() - 1), text);
+            assert_eq!(rope.len_lines(), BLOCK_BYTES as usize / 2 + 1);
+            assert!(encoding.encode(&rope) == bytes);
+        }
+    }
 }

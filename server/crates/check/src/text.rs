@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use amdgpu_lower::text::{copy_lines, split_lines};
-use amdgpu_program::{FileId, Origin};
+use amdgpu_program::{FileId, Origin, passes};
 use memchr::memmem::Finder;
 use ropey::str_utils::{byte_to_line_idx, line_to_byte_idx};
 use ropey::{Rope, RopeBuilder};
@@ -13,6 +13,9 @@ use similar::{Algorithm, DiffTag};
 
 /// How many lines [`Lines`] looks up at a time.
 const PAGE: usize = 64;
+
+/// How many lines one core searches at a time.
+const SEARCHED_LINES: usize = if cfg!(test) { 1000 } else { 1 << 15 };
 
 /// Edits that are this many bytes apart are quicker to make in place.
 const SPARSE: usize = 1024;
@@ -112,9 +115,21 @@ impl<'a> Lines<'a> {
 
 /// The lines that hold `needle`, in order.
 pub fn lines_containing(text: &Rope, needle: &str) -> Vec<u32> {
+    lines_containing_within(text, needle, 0..text.len_lines())
+}
+
+pub fn lines_containing_within(text: &Rope, needle: &str, lines: Range<usize>) -> Vec<u32> {
+    let parts = lines.clone().step_by(SEARCHED_LINES);
+    let search = |first: usize| search(text, needle, first..lines.end.min(first + SEARCHED_LINES));
+    passes::map(lines.len(), parts, search).concat()
+}
+
+fn search(text: &Rope, needle: &str, lines: Range<usize>) -> Vec<u32> {
+    let mut offset = text.line_to_byte(lines.start);
+    let chunks = text.byte_slice(offset..text.line_to_byte(lines.end)).chunks();
     let finder = Finder::new(needle);
-    let (mut lines, mut seam, mut offset) = (Vec::new(), Vec::new(), 0);
-    for chunk in text.chunks().map(str::as_bytes) {
+    let (mut lines, mut seam) = (Vec::new(), Vec::new());
+    for chunk in chunks.map(str::as_bytes) {
         // A match may start in the bytes that were kept from earlier chunks.
         let kept = seam.len();
         seam.extend(&chunk[..chunk.len().min(needle.len())]);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use amdgpu_isa::{Class, Xnack};
 use amdgpu_program::{
-    Access, Cancel, Cancelled, Finding, Fix, Function, Operand, Program, Selection, Value,
+    Access, Cancel, Cancelled, Finding, Fix, Function, Operand, Program, Selection, Value, passes,
 };
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -55,10 +55,15 @@ impl Checked {
         memo: &mut Memo,
         cancel: &Cancel,
     ) -> Result<Arc<Self>, Cancelled> {
-        let model = Model::new(function, classes_in(function), selection, Purpose::Check);
-        let solution = Solution::new(function, model, memo, cancel)?;
+        let solve = || {
+            let model = Model::new(function, classes_in(function), selection, Purpose::Check);
+            Solution::new(function, model, memo, cancel)
+        };
+        let (solution, suspects) =
+            passes::both(function.statements.len(), solve, || standalone::Suspects::of(function));
+        let solution = solution?;
         let hoists = hoist::hoists(function, &solution);
-        Ok(Arc::new(Self { solution, suspects: standalone::Suspects::of(function), hoists }))
+        Ok(Arc::new(Self { solution, suspects, hoists }))
     }
 
     fn findings(&self, function: &Function, selection: &Selection) -> Vec<Finding> {
@@ -112,7 +117,7 @@ impl Checker {
             let is_checked = is_wanted && is_allocated(function) && !function.statements.is_empty();
             is_checked.then(|| (function.fingerprint(), function.resources.expert_scheduling))
         };
-        let keys: Vec<_> = program.functions.iter().map(key).collect();
+        let keys = passes::map(program.statement_count(), &program.functions, key);
         let mut by_content = self.check_in_bulk(program, &keys, cancel)?;
         let mut latest = Vec::new();
         for (function, key) in program.functions.iter().zip(keys) {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use amdgpu_check::{Snapshot, text};
+use amdgpu_check::{Search, Snapshot, text};
 use amdgpu_isa::Target;
 use amdgpu_lower::asm::{Definition, DefinitionKind};
 use amdgpu_program::{Cancel, FileId, Function, Language, Origin, Span};
@@ -13,7 +13,7 @@ use foldhash::HashMap;
 use ropey::Rope;
 
 use crate::Sort;
-use crate::regions::{Regions, Searches};
+use crate::regions::Regions;
 
 #[derive(Clone, Copy)]
 pub struct Document<'a> {
@@ -31,6 +31,14 @@ pub struct Memo {
     names: OnceLock<Names>,
     /// Shared by all snapshots of the document.
     searches: Arc<Mutex<HashMap<FileId, Searches>>>,
+}
+
+/// For the lines that may start or end a region, and for those that may start a block.
+#[derive(Default)]
+pub(crate) struct Searches {
+    pub openers: Search,
+    pub directives: Search,
+    pub blocks: Search,
 }
 
 /// Macros have a namespace of their own.
@@ -127,10 +135,13 @@ impl<'a> Document<'a> {
     }
 
     pub(crate) fn regions(self) -> &'a Regions {
-        self.memo.regions[self.file.0 as usize].get_or_init(|| {
-            let mut searches = self.memo.searches.lock().unwrap_or_else(PoisonError::into_inner);
-            Regions::find(self.text(), searches.entry(self.file).or_default())
-        })
+        let find = || self.search(|searches| Regions::find(self.text(), searches));
+        self.memo.regions[self.file.0 as usize].get_or_init(find)
+    }
+
+    pub(crate) fn search<T>(self, find: impl FnOnce(&mut Searches) -> T) -> T {
+        let mut searches = self.memo.searches.lock().unwrap_or_else(PoisonError::into_inner);
+        find(searches.entry(self.file).or_default())
     }
 
     /// Labels, symbols and macros, in the order in which the assembler meets them.

@@ -31,6 +31,10 @@ impl Symbol {
 pub fn outline(document: Document) -> Vec<Symbol> {
     let inner =
         if document.is_mir() { blocks(document, document.lines()) } else { names(document) };
+    nested(document, inner)
+}
+
+fn nested(document: Document, inner: Vec<Symbol>) -> Vec<Symbol> {
     let mut functions = functions(document);
     let mut all = Vec::new();
     for symbol in inner {
@@ -56,13 +60,12 @@ pub fn outline(document: Document) -> Vec<Symbol> {
 
 /// The symbols of the document and its includes whose names hold the letters of the query in order.
 pub fn search(document: Document, query: &str) -> Vec<Symbol> {
-    let files = document.snapshot.files().flat_map(|(file, _)| outline(document.with_file(file)));
-    let all = files.flat_map(|mut symbol| {
+    let files = document.snapshot.files().map(|(file, _)| document.with_file(file));
+    let all = files.flat_map(|file| nested(file, names(file))).flat_map(|mut symbol| {
         let children = std::mem::take(&mut symbol.children);
         std::iter::once(symbol).chain(children)
     });
-    all.filter(|it| it.sort != Sort::Block && crate::completion::rank(query, &it.name).is_some())
-        .collect()
+    all.filter(|it| crate::completion::rank(query, &it.name).is_some()).collect()
 }
 
 fn functions(document: Document) -> Vec<Symbol> {
@@ -91,7 +94,10 @@ fn names(document: Document) -> Vec<Symbol> {
 }
 
 pub(crate) fn blocks(document: Document, within: Range<u32>) -> Vec<Symbol> {
-    let lines = text::lines_containing(document.text(), "bb.").into_iter();
+    let lines = document.search(|searches| {
+        searches.blocks.lines(document.text(), |text| text::lines_containing(text, "bb.")).to_vec()
+    });
+    let lines = lines.into_iter();
     let lines =
         lines.filter(|line| within.contains(line) && !document.line(*line).contains("%bb."));
     let labels =

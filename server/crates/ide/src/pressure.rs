@@ -81,8 +81,11 @@ pub fn chart(document: Document, line: u32) -> Option<Chart> {
         Some(Sample { line, vgprs, agprs, sgprs, vector })
     });
     let highest = |samples: &[Sample]| samples.iter().rev().copied().max_by_key(|it| it.vector);
-    let lines =
-        samples.collect_vec().chunk_by(|a, b| a.line == b.line).filter_map(highest).collect_vec();
+    let merge = |one: Sample, next: Sample| match one.line == next.line {
+        true => Ok(if next.vector > one.vector { next } else { one }),
+        false => Err((one, next)),
+    };
+    let lines = samples.coalesce(merge).collect_vec();
     let steps =
         vgpr_steps(function).into_iter().map(|it| Step { vgprs: it.vgprs, waves: it.waves });
     Some(Chart {

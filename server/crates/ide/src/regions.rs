@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use amdgpu_check::{Search, text};
+use amdgpu_check::text;
 use amdgpu_lower::asm::{Block, Directive};
 use amdgpu_syntax::asm::Comments;
 use memchr::memmem::Finder;
 use ropey::Rope;
+
+use crate::document::Searches;
 
 /// Ranges of lines, in order.
 pub(crate) struct Regions {
@@ -16,15 +18,8 @@ pub(crate) struct Regions {
     metadata: Vec<Range<u32>>,
 }
 
-/// For the lines that may start or end a region.
-#[derive(Default)]
-pub(crate) struct Searches {
-    openers: Search,
-    directives: Search,
-}
-
 impl Regions {
-    pub fn find(source: &Rope, Searches { openers, directives }: &mut Searches) -> Self {
+    pub fn find(source: &Rope, Searches { openers, directives, .. }: &mut Searches) -> Self {
         let directives = directives.lines(source, |text| text::lines_containing(text, "_metadata"));
         let comments = comments(source, openers.lines(source, possible_openers));
         Self { comments, metadata: metadata(source, directives) }

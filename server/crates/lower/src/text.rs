@@ -130,7 +130,15 @@ pub fn split_lines(mut text: &str) -> impl Iterator<Item = &str> {
 
 /// These lines as one string, which is much faster than asking the rope for each.
 pub fn copy_lines(text: &Rope, lines: Range<usize>) -> String {
-    text.slice(text.line_to_char(lines.start)..text.line_to_char(lines.end)).into()
+    let mut copy = String::new();
+    append_lines(text, lines, &mut copy);
+    copy
+}
+
+pub fn append_lines(text: &Rope, lines: Range<usize>, copy: &mut String) {
+    let part = text.slice(text.line_to_char(lines.start)..text.line_to_char(lines.end));
+    copy.reserve(part.len_bytes());
+    copy.extend(part.chunks());
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use amdgpu_isa::{Bank, Target};
 
-use crate::{ControlFlow, Instruction, Language, Origin};
+use crate::{ControlFlow, Instruction, Language, Origin, passes};
 
 bitflags::bitflags! {
     /// What only the place of a statement tells.
@@ -144,7 +144,12 @@ impl Function {
 
     /// A hash of the code that does not change when it merely moves in the file. It leaves out `resources`.
     pub fn fingerprint(&self) -> u64 {
-        let code = self.fingerprint_of(0..self.statements.len());
+        let count = self.statements.len();
+        let code = passes::both(
+            count,
+            || self.fingerprint_of(0..count / 2),
+            || self.fingerprint_of(count / 2..count),
+        );
         crate::instruction::fingerprint(&(
             code,
             self.target,

@@ -1,11 +1,11 @@
 //! An instruction with its operands resolved. Equal lines share one.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use amdgpu_isa::{Bank, Class, Opcode, Register, Role};
 use foldhash::quality::FixedState;
 
-use crate::PackedSpan;
+use crate::{PackedSpan, Span};
 
 bitflags::bitflags! {
     /// What an instruction does with a register operand. The flags after `TIED` come from MIR.
@@ -39,7 +39,7 @@ pub enum Value {
     Opaque,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Operand {
     pub role: Role,
     /// Empty unless the value is a register.
@@ -51,6 +51,25 @@ pub struct Operand {
 
 // Operands are the largest part of a model.
 const _: () = assert!(size_of::<Operand>() <= 24);
+
+/// In two words, since every new instruction is hashed.
+impl Hash for Operand {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let (sort, value) = match self.value {
+            Value::Register(it) => (0, (it.halves().start << 16 | it.halves().end) as u64),
+            Value::Immediate(value) => (1, value as u64),
+            Value::Opaque => (2, 0),
+            Value::Virtual { index, lanes } => {
+                state.write_u128(index.into());
+                (3, lanes)
+            }
+        };
+        let Span { start, end } = self.span.get();
+        let usage = (self.role as u64) << 8 | u64::from(self.access.bits());
+        let rest = usage << 48 | u64::from(start) << 24 | u64::from(end);
+        state.write_u128(u128::from(rest ^ sort << 46) << 64 | u128::from(value));
+    }
+}
 
 impl Operand {
     pub fn new(role: Role, access: Access, value: Value) -> Self {

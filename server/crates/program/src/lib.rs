@@ -1,6 +1,7 @@
 //! The one model that assembly and MIR lower to, and the findings that analyses make about it.
 
 mod cancel;
+mod edges;
 mod edit;
 mod finding;
 mod flow;
@@ -9,10 +10,12 @@ mod instruction;
 mod layout;
 mod origin;
 pub mod pair;
+pub mod passes;
 mod rule;
 mod timing;
 
 pub use cancel::{Cancel, Cancelled};
+pub use edges::Edges;
 pub use edit::{Edit, Fix, Safety};
 pub use finding::{Finding, Related};
 pub use flow::{Block, ControlFlow};
@@ -45,4 +48,10 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// Indexed by [`ExpansionId`].
     pub expansions: Vec<Expansion>,
+}
+
+impl Program {
+    pub fn statement_count(&self) -> usize {
+        self.functions.iter().map(|function| function.statements.len()).sum()
+    }
 }

@@ -1,6 +1,6 @@
 //! Parses each distinct line once. Generated kernels repeat two lines in three.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
@@ -32,22 +32,27 @@ pub struct LineCache<S> {
     keys: HashTable<Key>,
     /// The text of all lines, end to end.
     text: String,
+    /// Where each line starts in it, and where the last one ends.
+    starts: Vec<u32>,
+    /// The lines after these have an id and no syntax yet.
     lines: Vec<Arc<S>>,
-    /// The lines that have an id and no syntax yet.
-    new: Vec<Range<usize>>,
     /// Lines and bytes.
     room: (usize, usize),
 }
 
+/// With its hash at hand, the table grows without a look at any text.
 struct Key {
-    text: Range<u32>,
+    hash: u32,
     id: LineId,
 }
 
-impl Key {
-    fn text<'a>(&self, all: &'a str) -> &'a [u8] {
-        &all.as_bytes()[self.text.start as usize..self.text.end as usize]
-    }
+/// The table looks at both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+fn bytes_of(starts: &[u32], line: usize) -> Range<usize> {
+    starts[line] as usize..starts[line + 1] as usize
 }
 
 impl<S> Default for LineCache<S> {
@@ -56,8 +61,8 @@ impl<S> Default for LineCache<S> {
             hasher: RandomState::default(),
             keys: HashTable::new(),
             text: String::new(),
+            starts: vec![0],
             lines: Vec::new(),
-            new: Vec::new(),
             room: (0, 0),
         }
     }
@@ -82,8 +87,9 @@ impl<S: Syntax> LineCache<S> {
 impl<S> LineCache<S> {
     /// `build` makes the syntax of the lines that are new, in order.
     pub(crate) fn build_new(&mut self, build: impl FnOnce(&[&str]) -> Vec<Arc<S>>) {
-        if !self.new.is_empty() {
-            let new: Vec<_> = self.new.drain(..).map(|line| &self.text[line]).collect();
+        let new = self.lines.len()..self.keys.len();
+        if !new.is_empty() {
+            let new: Vec<_> = new.map(|line| &self.text[bytes_of(&self.starts, line)]).collect();
             self.lines.extend(build(&new));
         }
     }
@@ -91,20 +97,22 @@ impl<S> LineCache<S> {
     /// A new id has no syntax until [`Self::build_new`].
     #[inline]
     pub(crate) fn identify(&mut self, line: &str) -> LineId {
-        let hash = self.hasher.hash_one(line.as_bytes());
-        if let Some(key) = self.keys.find(hash, |key| key.text(&self.text) == line.as_bytes()) {
-            return key.id;
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(line.as_bytes());
+        let hash = hasher.finish() as u32;
+        let text = |id: LineId| &self.text.as_bytes()[bytes_of(&self.starts, id.index())];
+        let is_same = |key: &Key| key.hash == hash && text(key.id) == line.as_bytes();
+        match self.keys.find(widened(hash), is_same) {
+            Some(key) => key.id,
+            None => self.add(line, hash),
         }
-        self.add(line, hash)
     }
 
-    fn add(&mut self, line: &str, hash: u64) -> LineId {
+    fn add(&mut self, line: &str, hash: u32) -> LineId {
         let id = LineId(self.keys.len() as u32);
-        let start = self.text.len() as u32;
         self.text.push_str(line);
-        let key = Key { text: start..self.text.len() as u32, id };
-        self.keys.insert_unique(hash, key, |key| self.hasher.hash_one(key.text(&self.text)));
-        self.new.push(start as usize..self.text.len());
+        self.starts.push(self.text.len() as u32);
+        self.keys.insert_unique(widened(hash), Key { hash, id }, |key| widened(key.hash));
         id
     }
 
@@ -117,6 +125,15 @@ impl<S> LineCache<S> {
         self.room = (lines, bytes);
     }
 
+    /// Pages cost nothing until they are touched, and growing would touch them twice.
+    pub(crate) fn reserve(&mut self, lines: usize, bytes: usize) {
+        if self.keys.is_empty() {
+            self.text.reserve(bytes);
+            self.starts.reserve(lines);
+            self.lines.reserve(lines);
+        }
+    }
+
     /// Bounds the memory. If it returns true, every [`LineId`] so far is void.
     pub fn forget_if_full(&mut self) -> bool {
         let full =
@@ -124,6 +141,7 @@ impl<S> LineCache<S> {
         if full {
             self.keys.clear();
             self.text.clear();
+            self.starts.truncate(1);
             self.lines.clear();
         }
         full

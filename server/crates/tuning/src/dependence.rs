@@ -9,7 +9,9 @@ use std::sync::OnceLock;
 
 use amdgpu_isa::waits::Counter;
 use amdgpu_isa::{Bank, Class, Kind, Register};
-use amdgpu_program::{Access, AddressSpaces, Function, Instruction, Marks, Statement, Value};
+use amdgpu_program::{
+    Access, AddressSpaces, Edges, Function, Instruction, Marks, Statement, Value,
+};
 use foldhash::HashMap;
 
 use crate::effects::{self, Ordering};
@@ -71,12 +73,6 @@ pub struct Graph {
     successors: OnceLock<Edges>,
 }
 
-#[derive(Clone, Debug)]
-struct Edges {
-    starts: Vec<u32>,
-    nodes: Vec<u32>,
-}
-
 impl Graph {
     /// `range` lies within one block. Time and edges grow linearly with it.
     pub fn new(function: &Function, range: Range<usize>) -> Self {
@@ -88,34 +84,28 @@ impl Graph {
         let statements = &function.statements[range.clone()];
         let sets_mode = statements.iter().any(|one| one.instruction.writes().any(is_mode));
         let mut builder = Builder::new(function, loaded, sets_mode);
-        let mut predecessors =
-            Edges { starts: vec![0], nodes: Vec::with_capacity(4 * range.len()) };
-        predecessors.starts.reserve(range.len());
+        let mut predecessors = Edges::with_capacity(range.len(), 4 * range.len());
         let mut last_successors = Vec::with_capacity(range.len());
         for (node, statement) in statements.iter().enumerate() {
             builder.add(node as u32, &statement.instruction, statement.marks);
             last_successors.push(node);
             for from in builder.found.drain(..) {
                 if std::mem::replace(&mut last_successors[from as usize], node) != node {
-                    predecessors.nodes.push(from);
+                    predecessors.push(from);
                 }
             }
-            predecessors.starts.push(predecessors.nodes.len() as u32);
+            predecessors.finish_node();
         }
         Self { successors: OnceLock::new(), predecessors }
     }
 
     /// The nodes that must come before this one. Those implied by others may be left out.
     pub fn predecessors(&self, node: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-        self.predecessors.of(node)
+        self.neighbours(node, true)
     }
 
     pub fn successors(&self, node: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-        self.forward().of(node)
-    }
-
-    fn forward(&self) -> &Edges {
-        self.successors.get_or_init(|| self.predecessors.reversed())
+        self.neighbours(node, false)
     }
 
     /// Its predecessors or its successors.
@@ -123,33 +113,12 @@ impl Graph {
         &self,
         node: usize,
         are_earlier: bool,
-    ) -> impl ExactSizeIterator<Item = usize> {
-        if are_earlier { &self.predecessors } else { self.forward() }.of(node)
-    }
-}
-
-impl Edges {
-    fn of(&self, node: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-        let range = self.starts[node] as usize..self.starts[node + 1] as usize;
-        self.nodes[range].iter().map(|&other| other as usize)
-    }
-
-    fn reversed(&self) -> Self {
-        let mut starts = vec![0; self.starts.len()];
-        for &node in &self.nodes {
-            starts[node as usize + 1] += 1;
-        }
-        for node in 1..starts.len() {
-            starts[node] += starts[node - 1];
-        }
-        let (mut next, mut nodes) = (starts.clone(), vec![0; self.nodes.len()]);
-        for to in 0..starts.len() - 1 {
-            for from in self.of(to) {
-                nodes[next[from] as usize] = to as u32;
-                next[from] += 1;
-            }
-        }
-        Self { starts, nodes }
+    ) -> impl ExactSizeIterator<Item = usize> + Clone {
+        let edges = match are_earlier {
+            true => &self.predecessors,
+            false => self.successors.get_or_init(|| self.predecessors.reversed()),
+        };
+        edges[node].iter().map(|&other| other as usize)
     }
 }
 

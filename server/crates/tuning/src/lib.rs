@@ -59,7 +59,8 @@ fn hints(
     let all = 0..function.statements.len();
     let mut is_taken = vec![false; all.end];
     if selection.includes(&redundant::WAIT) || selection.includes(&redundant::NOP) {
-        for (at, finding) in redundant::find(function, selection, &editable, &mut proofs, cancel)? {
+        let spare = redundant::find(function, selection, &editable, barren, &mut proofs, cancel)?;
+        for (at, finding) in spare {
             is_taken[at] = true;
             findings.push(finding);
         }

@@ -31,7 +31,7 @@ pub enum Hold {
     Place,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key {
     pub counter: Counter,
     pub event: Event,
@@ -83,7 +83,7 @@ impl Pending {
         Self { key, rank: 0, age: 0, completion_rank: 0, producer }
     }
 
-    /// All but its producer as one number, which is quick to sort and to hash.
+    /// All but its producer as one number, which is quick to hash.
     fn packed(&self) -> u128 {
         let Self { key, rank, age, completion_rank, .. } = *self;
         let Key {
@@ -355,7 +355,8 @@ impl Scoreboard {
 
     /// Brings equal states to one form. Of two operations that hold the same thing, the younger counts.
     pub fn normalize(&mut self) {
-        self.pending.sort_by_cached_key(Pending::packed);
+        let ages = |it: &Pending| (it.rank, it.age, it.completion_rank);
+        self.pending.sort_by(|a, b| a.key.cmp(&b.key).then_with(|| ages(a).cmp(&ages(b))));
         self.pending.dedup_by(|later, kept| {
             let is_same = later.key == kept.key;
             if is_same {

@@ -6,9 +6,8 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use amdgpu_isa::{Class, Kind};
-use amdgpu_program::{Cancel, Cancelled, Function, Language};
+use amdgpu_program::{Cancel, Cancelled, Edges, Function, Language};
 use foldhash::quality::FixedState;
-use smallvec::{SmallVec, smallvec};
 
 use crate::op;
 
@@ -27,13 +26,11 @@ pub fn segment_of(segments: &[Segment], statement: usize) -> u32 {
     segments.partition_point(|segment| segment.statements.end <= statement) as u32
 }
 
-pub type Edges = SmallVec<[u32; 2]>;
-
 /// Nodes and edges, with an order in which every edge leads forward unless it closes a loop.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Graph {
-    pub successors: Vec<Edges>,
-    pub predecessors: Vec<Edges>,
+    pub successors: Edges,
+    pub predecessors: Edges,
     /// Each node's place in reverse postorder.
     ranks: Vec<u32>,
     /// Where a walk starts: the entry, and code that nothing is seen to reach.
@@ -75,18 +72,24 @@ pub fn segments(function: &Function, typical_length: usize, seed: u64) -> (Vec<S
     }
     firsts.push(segments.len() as u32);
 
-    let mut successors: Vec<Edges> =
-        (1..=segments.len() as u32).map(|next| smallvec![next]).collect();
+    (segments, Graph::new(edges(function, &firsts)))
+}
+
+/// `firsts` holds the first segment of each block, and then their count.
+fn edges(function: &Function, firsts: &[u32]) -> Edges {
+    let (blocks, count) = (function.flow.blocks(), firsts[firsts.len() - 1] as usize);
+    let mut successors = Edges::with_capacity(count, count + blocks.len());
+    let mut taken = None;
     for (index, block) in blocks.iter().enumerate() {
-        successors[firsts[index + 1] as usize - 1] =
-            block.successors.iter().map(|&to| firsts[to]).collect();
+        let next = firsts[index + 1];
+        (firsts[index] + 1..next).for_each(|segment| successors.add_node([segment]));
+        let mut own = taken.take().into_iter().chain(block.successors.iter().map(|&to| firsts[to]));
+        if is_before_second_branch(function, index) {
+            taken = own.next();
+        }
+        successors.add_node(own);
     }
-    for index in (1..blocks.len()).filter(|&index| is_second_branch(function, index)) {
-        let (before, own) = (firsts[index] as usize - 1, firsts[index] as usize);
-        let taken = std::mem::replace(&mut successors[before], smallvec![own as u32])[0];
-        successors[own].insert(0, taken);
-    }
-    (segments, Graph::new(successors))
+    successors
 }
 
 /// How far a closing branch goes is left out: the graph has that. In assembly it has no other operand.
@@ -101,53 +104,44 @@ fn content(function: &Function, Range { start, end }: Range<usize>) -> u64 {
     }
 }
 
-/// Whether a block is the lone `s_branch` after a conditional branch. LLVM counts it as a wait state on both paths,
+/// Whether the next block is the lone `s_branch` after a conditional branch. LLVM counts it as a wait state on both paths,
 /// and a taken branch costs more than that, so both paths are led through it.
-fn is_second_branch(function: &Function, index: usize) -> bool {
-    let [before, block] = &function.flow.blocks()[index - 1..=index] else { return false };
+fn is_before_second_branch(function: &Function, index: usize) -> bool {
+    let [before, block, ..] = &function.flow.blocks()[index..] else { return false };
     let is_jump = |at| {
         function.instruction(at).is(Class::BRANCH) && function.instruction(at).kind() != Kind::SetPc
     };
     function.language == Language::Assembly
         && (block.statements.len(), block.successors.len(), block.predecessors.len()) == (1, 1, 1)
-        && before.successors.get(1) == Some(&index)
+        && before.successors.get(1) == Some(&(index + 1))
         && before.successors.len() == 2
         && is_jump(block.statements.start)
         && function.instruction(block.statements.start).is(Class::BARRIER)
 }
 
-/// Cloning an empty list is slower than making one.
-pub fn no_edges(nodes: usize) -> Vec<Edges> {
-    std::iter::repeat_with(Edges::new).take(nodes).collect()
-}
-
 impl Graph {
-    pub fn new(successors: Vec<Edges>) -> Self {
-        let count = successors.len();
-        let mut predecessors = no_edges(count);
-        for (from, edges) in successors.iter().enumerate() {
-            edges.iter().for_each(|&to| predecessors[to as usize].push(from as u32));
-        }
+    pub fn new(successors: Edges) -> Self {
+        let (count, predecessors) = (successors.nodes(), successors.reversed());
         let (mut ranks, mut roots, mut seen) = (vec![0; count], Vec::new(), vec![false; count]);
         let mut unranked = count as u32;
-        let mut path = Vec::new();
+        let mut path = Vec::with_capacity(count);
         for root in 0..count {
             if std::mem::replace(&mut seen[root], true) {
                 continue;
             }
             roots.push(root as u32);
-            path.push((root, 0));
+            path.push((root as u32, 0_u32));
             while let Some((node, edge)) = path.last_mut() {
-                match successors[*node].get(*edge) {
+                match successors[*node as usize].get(*edge as usize) {
                     Some(&next) => {
                         *edge += 1;
                         if !std::mem::replace(&mut seen[next as usize], true) {
-                            path.push((next as usize, 0));
+                            path.push((next, 0));
                         }
                     }
                     None => {
                         unranked -= 1;
-                        ranks[*node] = unranked;
+                        ranks[*node as usize] = unranked;
                         path.pop();
                     }
                 }
@@ -157,7 +151,7 @@ impl Graph {
     }
 
     pub fn len(&self) -> usize {
-        self.successors.len()
+        self.successors.nodes()
     }
 
     pub fn rank(&self, node: u32) -> u32 {

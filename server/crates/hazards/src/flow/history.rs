@@ -30,7 +30,6 @@ struct Step {
 }
 
 /// It also keeps in the memo what the next check of this function will ask for again.
-#[derive(Default)]
 pub struct History {
     steps: Vec<Step>,
     /// Where earlier searches ended, so that a producer in flight for long is not followed all the way each time.
@@ -46,6 +45,10 @@ impl Index<Reached> for History {
 }
 
 impl History {
+    pub fn with_capacity(steps: usize) -> Self {
+        Self { steps: Vec::with_capacity(steps), found: Mutex::default() }
+    }
+
     pub fn start(&mut self, state: State) -> Reached {
         self.add(Outcome::initial(state), Reached(0), 0)
     }

@@ -9,8 +9,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use amdgpu_program::{Function, Instruction, Statement};
-use foldhash::HashMap;
 use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::graph::{Graph, Segment};
@@ -20,6 +20,10 @@ use crate::machine::{Code, KnownParts, Machine, State};
 use crate::model::Model;
 use crate::op::Site;
 
+/// One segment in this many is a sample.
+const SAMPLED: u64 = 32;
+const MOST_SAMPLES: usize = 1 << 14;
+
 /// What a segment, or a join, makes of the state that it is given.
 ///
 /// The sites of its inputs count the producers of that state, and then the statements of the segment or the producers of
@@ -27,8 +31,8 @@ use crate::op::Site;
 #[derive(Debug)]
 pub struct Outcome {
     pub hash: u64,
-    /// Its sites are indices into `sources`.
-    state: State,
+    /// Its sites are indices into `sources`. An edit goes through all outcomes and few states, so they lie apart.
+    state: Box<State>,
     /// The instructions of the first few, which the machine looks at again.
     producers: Box<[Arc<Instruction>]>,
     /// The site that each producer has among the inputs.
@@ -43,15 +47,16 @@ pub struct Outcome {
 impl Outcome {
     /// For a state without producers.
     pub fn initial(state: State) -> Arc<Self> {
-        Arc::new(Self::new(state, 0, |_| unreachable!("no instruction has run")))
+        Arc::new(Self::new(&state, 0, |_| unreachable!("no instruction has run")))
     }
 
     fn new<'a>(
-        mut state: State,
+        state: &State,
         inherited: usize,
         instruction: impl Fn(Site) -> &'a Arc<Instruction>,
     ) -> Self {
-        let mut numbering = Numbering::default();
+        // A copy has no spare capacity.
+        let (mut state, mut numbering) = (Box::new(state.clone()), Numbering::default());
         state.relocate_examined(|site| numbering.of(site));
         let producers: Box<[_]> =
             numbering.sites.iter().map(|&it| instruction(it.into()).clone()).collect();
@@ -72,7 +77,7 @@ impl Outcome {
 
     /// `site` gives that of each producer.
     pub fn state(&self, site: impl Fn(usize) -> Site) -> State {
-        let mut state = self.state.clone();
+        let mut state = State::clone(&self.state);
         state.relocate(|producer| site(producer as usize));
         state
     }
@@ -134,6 +139,8 @@ pub struct Memo {
     /// By a segment's key and a state, or by two states.
     outcomes: HashMap<(u64, u64), Arc<Outcome>>,
     splits: HashMap<u64, Option<Arc<Split>>>,
+    /// The keys of a few of the segments that it has met.
+    samples: HashSet<u64>,
 }
 
 impl Memo {
@@ -145,6 +152,20 @@ impl Memo {
     pub fn sweep(&mut self) {
         self.outcomes.retain(|_, outcome| Arc::strong_count(outcome) > 1);
         self.splits.clear();
+    }
+
+    /// Whether many of these segments seem to be new to it. From now on they do not.
+    pub fn meets_anew(&mut self, segments: &[Segment]) -> bool {
+        if self.samples.len() > MOST_SAMPLES {
+            self.samples.clear();
+        }
+        let samples = segments.iter().map(|it| it.key).filter(|key| key.is_multiple_of(SAMPLED));
+        let new = samples.filter(|&key| self.samples.insert(key)).count();
+        new as u64 * SAMPLED > segments.len() as u64 / 4
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.outcomes.extend(other.outcomes);
     }
 
     pub fn split(
@@ -168,9 +189,9 @@ impl Memo {
     /// Of two producers that are equally strict, that of `one` stays.
     pub fn join(&mut self, one: &Outcome, other: &Outcome, model: &Model) -> Arc<Outcome> {
         let joined = self.outcomes.entry((one.hash, other.hash)).or_insert_with(|| {
-            let (mut state, inherited) = (one.state.clone(), one.sources.len());
+            let (mut state, inherited) = (State::clone(&one.state), one.sources.len());
             state.join(&other.state(|producer| (inherited + producer) as Site), model);
-            let outcome = Outcome::new(state, inherited, |site| {
+            let outcome = Outcome::new(&state, inherited, |site| {
                 let site = site as usize;
                 site.checked_sub(inherited)
                     .map_or_else(|| &one.producers[site], |it| &other.producers[it])
@@ -193,15 +214,14 @@ impl Memo {
             let code = Inputs { entry, statements };
             let mut machine = Machine::new(model, &code);
             std::mem::swap(&mut machine.parts, parts);
-            machine.start(entry.state.clone(), segment.starts_block);
+            machine.start(State::clone(&entry.state), segment.starts_block);
             for (site, statement) in (entry.sources.len() as Site..).zip(statements) {
                 machine.step(site, statement.marks);
             }
             std::mem::swap(&mut machine.parts, parts);
             machine.state.normalize(model);
-            // A copy has no spare capacity.
-            let state = machine.state.clone();
-            let outcome = Outcome::new(state, entry.sources.len(), |site| code.shared(site));
+            let outcome =
+                Outcome::new(&machine.state, entry.sources.len(), |site| code.shared(site));
             Arc::new(Outcome { violations: machine.violations.into(), ..outcome })
         });
         outcome.clone()

@@ -6,6 +6,7 @@ mod feasible;
 mod graph;
 mod history;
 mod memo;
+mod rehearsal;
 mod solution;
 mod solver;
 mod split;

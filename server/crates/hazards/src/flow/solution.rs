@@ -9,7 +9,7 @@ use super::graph::{self, Graph, Segment};
 use super::history::History;
 use super::memo::Memo;
 use super::solver::{Solved, Solver};
-use super::{countdown, feasible};
+use super::{countdown, feasible, rehearsal};
 use crate::demand::{Level, Violation};
 use crate::machine::State;
 use crate::model::{Model, Purpose};
@@ -48,6 +48,7 @@ impl Solution {
     ) -> Result<Self, Cancelled> {
         let (segments, graph) =
             graph::segments(function, length, FixedState::default().hash_one(&model));
+        rehearsal::rehearse(function, &model, &segments, &graph, memo, cancel)?;
         let mut solver = Solver::new(function, &model, &segments, memo, cancel);
         let mut solved = solver.solve_function(&graph)?;
         let mut violations = collect(&solved, &solver.history);

@@ -1,5 +1,7 @@
 //! Runs the machine over a graph of segments until no state changes.
 
+use std::ops::Range;
+
 use amdgpu_program::{Cancel, Cancelled, Function};
 
 use super::graph::{Graph, Segment};
@@ -35,7 +37,7 @@ impl<'a> Solver<'a> {
         memo: &'a mut Memo,
         cancel: &'a Cancel,
     ) -> Self {
-        let mut history = History::default();
+        let mut history = History::with_capacity(4 * segments.len());
         Self {
             function,
             segments,
@@ -76,6 +78,13 @@ impl<'a> Solver<'a> {
         self.solve(graph, |node| node, &[Some(self.start)])
     }
 
+    /// Only for what that leaves in the memo.
+    pub fn solve_part(&mut self, graph: &Graph, part: Range<u32>) -> Result<(), Cancelled> {
+        let entrances = part.clone().filter(|&node| graph.is_entrance(node, &part));
+        let segment_of = |node| part.contains(&node).then_some(node);
+        self.solve_from(entrances, graph, segment_of, &[Some(self.start)]).map(drop)
+    }
+
     /// `inflow` holds what enters the first nodes from outside the graph.
     pub fn solve(
         &mut self,
@@ -83,8 +92,22 @@ impl<'a> Solver<'a> {
         segment_of: impl Fn(u32) -> u32,
         inflow: &[Option<Reached>],
     ) -> Result<Vec<Solved>, Cancelled> {
+        let roots = graph.roots().iter().copied();
+        let solved = self.solve_from(roots, graph, |node| Some(segment_of(node)), inflow)?;
+        Ok(solved.into_iter().flatten().collect())
+    }
+
+    /// A node without a segment is left out.
+    fn solve_from(
+        &mut self,
+        starts: impl Iterator<Item = u32>,
+        graph: &Graph,
+        segment_of: impl Fn(u32) -> Option<u32>,
+        inflow: &[Option<Reached>],
+    ) -> Result<Vec<Option<Solved>>, Cancelled> {
         let mut solved: Vec<Option<Solved>> = vec![None; graph.len()];
-        graph.propagate(graph.roots().iter().copied(), self.cancel, |node| {
+        graph.propagate(starts, self.cancel, |node| {
+            let Some(segment) = segment_of(node) else { return false };
             let old = solved[node as usize];
             let kept = old.filter(|_| graph.is_loop_head(node)).map(|old| old.entry);
             let outside = inflow.get(node as usize).copied().flatten();
@@ -95,10 +118,10 @@ impl<'a> Solver<'a> {
             if old.is_some_and(|old| entry.is_none_or(|new| self.are_alike(old.entry, new))) {
                 return false;
             }
-            let new = self.run(segment_of(node), entry);
+            let new = self.run(segment, entry);
             solved[node as usize] = Some(new);
             old.is_none_or(|old| !self.are_alike(old.exit, new.exit))
         })?;
-        Ok(solved.into_iter().flatten().collect())
+        Ok(solved)
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use amdgpu_program::Function;
+use amdgpu_program::{Edges, Function};
 use foldhash::HashMap;
 use tinyvec::ArrayVec;
 
 use super::conditions::{Outcomes, Summary, Test, Written};
-use super::graph::{Edges, Graph, Segment, no_edges};
+use super::graph::{Graph, Segment};
 
 /// The most conditions remembered along one path.
 const MOST_FACTS: usize = 3;
@@ -38,6 +38,10 @@ struct Knowledge {
 }
 
 impl Knowledge {
+    fn len(&self) -> usize {
+        self.facts.len().max(self.scc.iter().len())
+    }
+
     /// `None` if SCC cannot have this value.
     fn given(mut self, scc: bool) -> Option<Self> {
         let Some(Fact { subject, outcomes }) = self.scc else { return Some(self) };
@@ -127,6 +131,9 @@ impl Conditions {
 
     /// Keeps what is asked again from this segment on. What is asked soonest is worth the most.
     fn useful_at(&self, segment: u32, mut knowledge: Knowledge) -> Knowledge {
+        if knowledge.len() == 0 {
+            return knowledge;
+        }
         let branches = |fact: &Fact| &self.subjects[fact.subject as usize].branches;
         let is_asked = |fact: &Fact| branches(fact).last() >= Some(&segment);
         let scc = knowledge.scc.filter(|it| is_asked(it) && self.effect(segment).scc.is_none());
@@ -146,34 +153,48 @@ impl Conditions {
 
 /// The copies so far.
 struct Copies {
-    segments: Vec<u32>,
+    all: Vec<Version>,
+    /// Many copies in a row know the same, and most know nothing, which comes first.
     knowledge: Vec<Knowledge>,
-    /// Those of each segment.
-    by_segment: Vec<Edges>,
-    /// How many of each segment an edge has led to.
-    counts: Vec<u8>,
+    /// For each segment, its latest copy, and to how many an edge has led.
+    by_segment: Vec<(Option<u32>, u8)>,
+}
+
+#[derive(Clone, Copy)]
+struct Version {
+    segment: u32,
+    /// An index into [`Copies::knowledge`].
+    knowledge: u32,
+    /// The copy of the same segment before it.
+    earlier: Option<u32>,
 }
 
 impl Copies {
+    fn knowledge(&self, copy: u32) -> &Knowledge {
+        &self.knowledge[self.all[copy as usize].knowledge as usize]
+    }
+
     fn add(&mut self, segment: u32, knowledge: Knowledge) -> u32 {
-        let copy = self.segments.len() as u32;
-        self.segments.push(segment);
-        self.knowledge.push(knowledge);
-        self.by_segment[segment as usize].push(copy);
+        if knowledge.len() > 0 && self.knowledge.last() != Some(&knowledge) {
+            self.knowledge.push(knowledge);
+        }
+        let knowledge = if knowledge.len() > 0 { self.knowledge.len() as u32 - 1 } else { 0 };
+        let copy = self.all.len() as u32;
+        let earlier = self.by_segment[segment as usize].0.replace(copy);
+        self.all.push(Version { segment, knowledge, earlier });
         copy
     }
 
     /// Forgets facts until there is a copy for the rest, or room for one.
     fn find_or_add(&mut self, segment: u32, mut knowledge: Knowledge) -> u32 {
-        let count = &mut self.counts[segment as usize];
+        let (latest, count) = self.by_segment[segment as usize];
         loop {
-            let mut own = self.by_segment[segment as usize].iter();
-            if let Some(&copy) = own.find(|&&copy| self.knowledge[copy as usize] == knowledge) {
+            let mut own = std::iter::successors(latest, |&copy| self.all[copy as usize].earlier);
+            if let Some(copy) = own.find(|&copy| *self.knowledge(copy) == knowledge) {
                 return copy;
             }
-            let known = knowledge.facts.len().max(knowledge.scc.iter().len());
-            if known == 0 || *count < MOST_COPIES[known] {
-                *count = count.saturating_add(1);
+            if knowledge.len() == 0 || count < MOST_COPIES[knowledge.len()] {
+                self.by_segment[segment as usize].1 = count.saturating_add(1);
                 return self.add(segment, knowledge);
             }
             knowledge.scc = knowledge.facts.pop().and(knowledge.scc);
@@ -195,20 +216,18 @@ pub fn split(
     }
     conditions.find_tested(graph, &range);
     let mut copies = Copies {
-        segments: Vec::new(),
-        knowledge: Vec::with_capacity(range.len() * 5 / 4),
-        by_segment: no_edges(range.len()),
-        counts: vec![0; range.len()],
+        all: Vec::with_capacity(2 * range.len()),
+        knowledge: vec![Knowledge::default()],
+        by_segment: vec![(None, 0); range.len()],
     };
     for segment in range.clone().filter(|&segment| graph.is_entrance(segment, &range)) {
         copies.add(segment - range.start, Knowledge::default());
     }
-    let (entrances, mut successors, mut is_pruned) =
-        (copies.segments.len() as u32, Vec::with_capacity(copies.knowledge.capacity()), false);
-    while let Some(&segment) = copies.segments.get(successors.len()) {
-        let knowledge = conditions.after(segment, copies.knowledge[successors.len()]);
+    let (entrances, mut is_pruned) = (copies.all.len() as u32, false);
+    let mut successors = Edges::with_capacity(2 * range.len(), 3 * range.len());
+    while let Some(&Version { segment, .. }) = copies.all.get(successors.nodes()) {
+        let knowledge = conditions.after(segment, *copies.knowledge(successors.nodes() as u32));
         let targets = &graph.successors[(range.start + segment) as usize];
-        let mut edges = Edges::new();
         for (edge, to) in targets.iter().enumerate() {
             let along = match conditions.effect(segment).taken_if.filter(|_| targets.len() == 2) {
                 Some(taken_if) => knowledge.given(taken_if == (edge == 0)),
@@ -217,11 +236,15 @@ pub fn split(
             is_pruned |= along.is_none();
             if let Some(along) = along.filter(|_| range.contains(to)) {
                 let to = to - range.start;
-                edges.push(copies.find_or_add(to, conditions.useful_at(to, along)));
+                successors.push(copies.find_or_add(to, conditions.useful_at(to, along)));
             }
         }
-        successors.push(edges);
+        successors.finish_node();
     }
-
-    is_pruned.then(|| Split { graph: Graph::new(successors), segments: copies.segments, entrances })
+    let segments = copies.all.into_iter().map(|copy| copy.segment);
+    is_pruned.then(|| Split {
+        graph: Graph::new(successors),
+        segments: segments.collect(),
+        entrances,
+    })
 }

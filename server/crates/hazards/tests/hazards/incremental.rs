@@ -36,3 +36,12 @@ fn a_check_after_edits_equals_a_fresh_one() {
         }
     }
 }
+
+#[test]
+fn a_long_function_gives_the_same_on_any_number_of_cores() {
+    let text = program(&mut Rng::with_seed(1), 1500, false);
+    let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let alone = one_core.install(|| summary(&check("gfx942", &text)));
+    assert!(alone.len() > 100);
+    assert_eq!(summary(&check("gfx942", &text)), alone);
+}

@@ -113,10 +113,8 @@ impl Document<'_> {
             tails.any(|tail| !tail.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_'))
         };
         let text = self.text();
-        let [start, end] = [within.start, within.end.max(within.start)]
-            .map(|line| text.line_to_char(text.len_lines().min(line as usize)));
-        let lines = text::lines_containing(&text.slice(start..end).into(), &word.text).into_iter();
-        let lines = lines.map(|line| within.start + line).filter(holds_it_whole);
-        self.words_where(lines, |other| other.is_same(word))
+        let within = within.start as usize..text.len_lines().min(within.end as usize);
+        let lines = text::lines_containing_within(text, &word.text, within).into_iter();
+        self.words_where(lines.filter(holds_it_whole), |other| other.is_same(word))
     }
 }

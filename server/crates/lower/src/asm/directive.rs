@@ -204,6 +204,14 @@ pub fn directives() -> impl Iterator<Item = &'static str> {
 }
 
 impl Directive {
+    /// The size of its numbers, if they can be an instruction's words.
+    pub(crate) fn word_size(self) -> Option<u8> {
+        match self {
+            Self::Numbers(size @ (4 | 8)) => Some(size),
+            _ => None,
+        }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         static ALL: LazyLock<HashMap<&str, Directive>> = LazyLock::new(|| spellings().collect());
         let known = ALL.get(name).or_else(|| ALL.get(&*name.to_ascii_lowercase())).copied();

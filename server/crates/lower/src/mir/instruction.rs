@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use amdgpu_isa::{Class, Kind, Opcode, OperandInfo, OperandType, Register, Role, Target};
+use amdgpu_isa::{
+    Class, Kind, Opcode, OperandInfo, OperandType, Processor, Register, Role, Target,
+};
 use amdgpu_program::{Access, Instruction, Operand, Value};
 use amdgpu_syntax::mir::{self as syntax, Token};
 use smallvec::SmallVec;
@@ -98,6 +100,18 @@ pub fn lower(
     let size = size(opcode, &resolved);
     let instruction = Arc::new(Instruction::new(opcode, resolved.into(), memory, size));
     Ok((Parsed { instruction, span: written.span, virtuals }, details))
+}
+
+/// What its text lowers to for another processor with the same wave size. Only a wait's symbolic operand would differ.
+pub fn retarget(instruction: &Instruction, processor: Processor) -> Option<Instruction> {
+    let name = Some(instruction.opcode().name()).filter(|_| !instruction.is(Class::SOPP))?;
+    let (opcode, operands) = (Opcode::from_mir_name(name, processor)?, instruction.operands());
+    Some(Instruction::new(
+        opcode,
+        operands.into(),
+        instruction.memory().into(),
+        size(opcode, operands),
+    ))
 }
 
 fn opcode(name: Token<'_>, target: Target) -> Result<Opcode, Problem> {

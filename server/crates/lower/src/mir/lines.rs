@@ -136,14 +136,35 @@ impl Lines {
         }
         for batch in wanted.chunk_by(|a, b| a.1 == b.1).flat_map(|lines| lines.chunks(BATCH)) {
             cancel.check()?;
-            let runs = batch.chunk_by(|a, b| a.0 + 1 == b.0);
+            let (target, numbers) = (batch[0].1, self.retarget(batch));
+            let runs = numbers.chunk_by(|a, b| a + 1 == *b);
             let runs: Vec<_> =
-                runs.map(|run| copy_lines(text, run[0].0..run[0].0 + run.len())).collect();
+                runs.map(|run| copy_lines(text, run[0]..run[0] + run.len())).collect();
             let texts = runs.iter().flat_map(|run| split_lines(run));
             let texts = texts.map(|line| without_indentation(line).trim_end());
-            self.lower_batch(batch.iter().map(|&(number, _)| number).zip(texts), batch[0].1);
+            self.lower_batch(numbers.iter().copied().zip(texts), target);
         }
         Ok(())
+    }
+
+    /// Takes the lines that do not recur over from another target. Gives the numbers of the rest.
+    fn retarget(&mut self, batch: &[(usize, Target)]) -> Vec<usize> {
+        let has_own = |&(number, _): &(usize, _)| !recurs(&self.lines[number].meaning);
+        if batch.iter().filter(|it| has_own(it)).count() < PARALLEL_LINES {
+            return batch.iter().map(|&(number, _)| number).collect();
+        }
+        let retarget = |wanted @ &(number, to): &(usize, _)| {
+            let Line { meaning, target, .. } = &self.lines[number];
+            meaning.retarget(target.filter(|_| has_own(wanted))?, to)
+        };
+        let (meanings, mut rest) = (batch.par_iter().map(retarget).collect::<Vec<_>>(), Vec::new());
+        for (&(number, target), meaning) in batch.iter().zip(meanings) {
+            match (meaning, &mut self.lines[number]) {
+                (Some(meaning), line) => (line.meaning, line.target) = (meaning, Some(target)),
+                (None, _) => rest.push(number),
+            }
+        }
+        rest
     }
 
     fn lower_batch<'a>(&mut self, lines: impl Iterator<Item = (usize, &'a str)>, target: Target) {

@@ -91,6 +91,15 @@ impl Meaning {
         Self { parsed, details: (!is_plain).then(|| details.into()) }
     }
 
+    /// For another target, if that takes no look at the text.
+    pub fn retarget(&self, from: Target, to: Target) -> Option<Self> {
+        let is_plain = self.details.is_none() && from.wave_size == to.wave_size;
+        let Parsed { instruction, span, virtuals } = self.parsed.as_ref().filter(|_| is_plain)?;
+        let instruction = instruction::retarget(instruction, to.processor)?.into();
+        let parsed = Parsed { instruction, span: *span, virtuals: virtuals.clone() };
+        Some(Self { parsed: Some(parsed), details: None })
+    }
+
     /// Whether another copy of it exists.
     pub fn is_shared(&self) -> bool {
         let instruction = self.parsed.as_ref().map(|parsed| Arc::strong_count(&parsed.instruction));

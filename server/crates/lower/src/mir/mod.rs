@@ -20,7 +20,9 @@ mod rules;
 mod virtuals;
 
 use amdgpu_isa::{Kind, Target};
-use amdgpu_program::{Cancel, Cancelled, Convention, Finding, Function, Language, Resources};
+use amdgpu_program::{
+    Cancel, Cancelled, Convention, Finding, Function, Language, Resources, passes,
+};
 use ropey::Rope;
 
 use self::body::Body;
@@ -67,18 +69,25 @@ impl Frontend {
         }
         self.lines.lower(text, &wanted, cancel)?;
 
-        for head in heads {
-            cancel.check()?;
-            let function = self.function(head, &mut lowered.findings);
+        let lines = self.lines.all();
+        let build = |head: Head| {
+            let mut findings = Vec::new();
+            cancel.check().map(|()| (head.with_body(lines, &mut findings), findings))
+        };
+        for built in passes::map(lines.len(), heads, build) {
+            let (function, findings) = built?;
             lowered.program.functions.push(function);
+            lowered.findings.extend(findings);
         }
         lowered.findings.sort_by_key(|finding| finding.at);
         Ok(lowered)
     }
+}
 
-    fn function(&self, head: Head, findings: &mut Vec<Finding>) -> Function {
-        let Head { section, target, mut convention, resources } = head;
-        let mut body = Body::read(self.lines.all(), &section.body, findings);
+impl Head {
+    fn with_body(self, lines: &[Line], findings: &mut Vec<Finding>) -> Function {
+        let Self { section, target, mut convention, resources } = self;
+        let mut body = Body::read(lines, &section.body, findings);
         let flow = body.flow(section.is_dump, findings);
         let virtual_registers = virtuals::resolve(&mut body, &section, target, findings);
         let statements = body.statements;

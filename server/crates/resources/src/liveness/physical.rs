@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use amdgpu_isa::{Bank, Kind, Register};
-use amdgpu_program::{Access, Function, Instruction, Language};
+use amdgpu_program::{Access, Function, Instruction, Language, passes};
 use itertools::Itertools;
 
 use super::Live;
@@ -39,9 +39,13 @@ impl<'a> Slots<'a> {
             has_value: Vec::new(),
         };
         // What is read before any write at all is an input.
-        slots.needs = slots.find_needs();
+        let depths;
+        (slots.needs, depths) = passes::both(
+            function.statements.len(),
+            || slots.find_needs(),
+            || exec::depths(function),
+        );
         slots.has_value = slots.find_values();
-        let depths = exec::depths(function);
         if depths != slots.depths {
             slots.depths = depths;
             slots.needs = slots.find_needs();
@@ -198,9 +202,14 @@ impl<'a> Slots<'a> {
 
     pub fn counts(&self) -> Vec<Counts> {
         let mut at = vec![Counts::default(); self.function.statements.len()];
-        for block in 0..self.needs.len() {
-            self.walk(block, |statement, counts, _| at[statement] = at[statement].max(counts));
-        }
+        let mut rest = &mut at[..];
+        let blocks = self.function.flow.blocks().iter().enumerate().map(|(index, block)| {
+            let own = rest.split_off_mut(..block.statements.len()).unwrap_or_default();
+            (index, block.statements.start, own)
+        });
+        passes::map(self.function.statements.len(), blocks, |(block, first, own)| {
+            self.walk(block, |at, counts, _| own[at - first] = own[at - first].max(counts));
+        });
         at
     }
 

@@ -18,11 +18,11 @@ pub struct Stripped<'a> {
 }
 
 impl<'a> Stripped<'a> {
-    /// For a line within [`Comments::plain_length`].
+    /// The code and the indent of a line within [`Comments::plain_length`].
     #[inline]
-    pub fn plain(line: &'a str) -> Self {
+    pub fn plain(line: &'a str) -> (&'a str, u32) {
         let code = line.strip_prefix('\u{feff}').unwrap_or(line).trim_ascii_start();
-        Self { indent: (line.len() - code.len()) as u32, code: code.trim_ascii_end().into() }
+        (code.trim_ascii_end(), (line.len() - code.len()) as u32)
     }
 }
 

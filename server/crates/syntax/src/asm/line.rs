@@ -147,6 +147,11 @@ impl<T: From<Line>> Lines<T> {
         self.lines.make_room(lines, bytes);
     }
 
+    /// Before the first line of a text of this size.
+    pub fn reserve(&mut self, lines: usize, bytes: usize) {
+        self.lines.reserve(lines, bytes);
+    }
+
     /// Bounds the memory. Every [`LineId`] so far may become void.
     pub fn forget_if_full(&mut self) {
         self.lines.forget_if_full();

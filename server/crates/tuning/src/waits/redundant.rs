@@ -2,16 +2,20 @@
 //!
 //! Each is proved with the earlier ones gone. Waiting longer never makes a hazard, so any subset of the fixes is safe.
 
+use std::cell::LazyCell;
+
 use amdgpu_hazards::Prover;
 use amdgpu_isa::waits::{Counter, Packing, Waits};
 use amdgpu_isa::{Kind, Role};
 use amdgpu_program::{
     Cancel, Cancelled, Edit, Example, Finding, Fix, Function, Rule, Selection, Severity, Value,
 };
+use foldhash::HashSet;
 
 use super::ordering::{self, Counters, bit};
 use crate::editable::Editable;
 use crate::proofs::Proofs;
+use crate::rounds::{Barren, Key};
 
 pub static WAIT: Rule = Rule {
     code: "perf/redundant-wait",
@@ -53,6 +57,7 @@ pub fn find(
     function: &Function,
     selection: &Selection,
     editable: &Editable,
+    barren: &mut Barren,
     proofs: &mut Proofs,
     cancel: &Cancel,
 ) -> Result<Vec<(usize, Finding)>, Cancelled> {
@@ -66,11 +71,50 @@ pub fn find(
         is_selected(at) && editable.is_free(at) && reached[function.flow.block_of(at)]
     };
     let mut candidates: Vec<_> = (0..function.statements.len()).filter(is_candidate).collect();
+    let places = LazyCell::new(|| Places::of(function));
+    candidates.retain(|&at| !barren.contains(|| places.key(at)));
     if candidates.is_empty() {
         return Ok(Vec::new());
     }
     let mut protected = proofs.beside(|| ordering::protected(function));
     let prover = proofs.prover();
+    let findings = try_each(function, candidates.clone(), &mut protected, prover, cancel)?;
+    // Waiting less never makes another wait spare, but the fix of a fault may.
+    if !findings.is_empty() && prover.faults().next().is_none() {
+        let spare: HashSet<_> = findings.iter().map(|&(at, _)| places.key(at)).collect();
+        let keys = candidates.into_iter().map(|at| places.key(at));
+        keys.filter(|key| !spare.contains(key)).for_each(|key| barren.insert(key));
+    }
+    Ok(findings)
+}
+
+/// Names waits and nops by their place among the other statements, which stays while only they change.
+struct Places<'a> {
+    function: &'a Function,
+    others: Vec<usize>,
+    code: Key,
+}
+
+impl<'a> Places<'a> {
+    fn of(function: &'a Function) -> Self {
+        let all = 0..function.statements.len();
+        let is_other = |&at: &usize| !ordering::is_idle(function.instruction(at));
+        let others: Vec<_> = all.filter(is_other).collect();
+        Self { function, code: Key::new(function, others.iter().copied(), ()), others }
+    }
+
+    fn key(&self, at: usize) -> Key {
+        Key::new(self.function, [at], (&self.code, self.others.partition_point(|&it| it < at)))
+    }
+}
+
+fn try_each(
+    function: &Function,
+    mut candidates: Vec<usize>,
+    protected: &mut [Counters],
+    prover: &mut Prover,
+    cancel: &Cancel,
+) -> Result<Vec<(usize, Finding)>, Cancelled> {
     // A wait that is too weak wants strengthening, and its error says so.
     for fault in prover.faults() {
         let idle = (0..fault).rev().take_while(|&at| ordering::is_idle(function.instruction(at)));

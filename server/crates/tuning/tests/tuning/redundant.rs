@@ -175,3 +175,14 @@ fn a_function_with_over_a_thousand_errors_gets_no_hints() {
     assert!(has_hint(1000));
     assert!(!has_hint(1001));
 }
+
+#[test]
+fn a_wait_that_the_fix_of_a_fault_makes_spare_goes_too() {
+    let setup = Setup("gfx942:xnack-", "wait,perf/redundant");
+    let loads = format!("{LOAD}\nglobal_load_dword v2, v0, s[0:1]");
+    let (first, second) = ("v_mov_b32 v3, v2", "v_mov_b32 v4, v1");
+    setup.assert_fix(
+        &format!("s_nop 0\n{loads}\n{first}\ns_waitcnt vmcnt(1)\n{second}"),
+        &format!("{loads}\ns_waitcnt vmcnt(0)\n{first}\n{second}"),
+    );
+}

@@ -75,7 +75,9 @@ impl Expander<'_> {
 
         let unsigned = |index: usize| u64::try_from((*values.get(index)?)?).ok();
         let count = match directive {
-            Directive::Numbers(size @ (4 | 8)) if values.iter().all(Option::is_some) => {
+            _ if let Some(size) = directive.word_size()
+                && values.iter().all(Option::is_some) =>
+            {
                 return self.add_words(source, &words_of(values.into_iter().flatten(), size));
             }
             Directive::Numbers(size) => Some(values.len() as u64 * u64::from(size)),

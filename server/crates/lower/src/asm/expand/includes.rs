@@ -106,7 +106,8 @@ impl Expander<'_> {
         let lines = match self.caches.files.get(&file) {
             Some((known, lines)) if same(known, &text) => lines.clone(),
             _ => {
-                let mut window = Window::read(self.caches, &String::from(&text), 0, None);
+                let mut window = Window::default();
+                window.read(&mut self.caches.reader, &text, 0..text.len_lines() as u32, None);
                 let lines: Arc<[_]> = std::iter::from_fn(|| window.take_line().cloned()).collect();
                 self.caches.files.insert(file, (text, lines.clone()));
                 lines

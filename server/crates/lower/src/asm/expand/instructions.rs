@@ -5,23 +5,16 @@ use std::sync::Arc;
 
 use amdgpu_isa::{Class, Target};
 use amdgpu_program::{Finding, Instruction, Marks, Origin, Span, Statement};
-use amdgpu_syntax::asm::{LineKind, Symbols};
+use amdgpu_syntax::asm::Symbols;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
-use rayon::prelude::*;
 
-use super::symbols::{Glance, Reads};
-use super::{
-    Event, Expander, Name, Names, Note, Parsed, SourceLine, Table, Value, is_listing_header,
-    suggest,
-};
+use super::symbols::Reads;
+use super::{Event, Expander, Name, Note, Parsed, SourceLine, Value, is_listing_header, suggest};
 use crate::asm::control::Control;
-use crate::asm::directive::{Block, Directive};
 use crate::asm::instruction::{self, Rejection};
 use crate::asm::rules;
 
-/// Fewer new instructions than this are lowered sooner than threads start.
-const PARALLEL_LINES: usize = if cfg!(test) { 3 } else { 256 };
 const MAX_VARIANTS: usize = 1 << 16;
 
 #[derive(Clone, Default)]
@@ -43,19 +36,7 @@ impl Lowering {
         self.instruction.as_ref().map_or(0, |instruction| usize::from(instruction.size() / 4))
     }
 
-    /// `None` if it needs more than plain numbers.
-    fn at_a_glance(
-        parsed: &Parsed,
-        target: Target,
-        names: &Names,
-        symbols: &Table<Value>,
-    ) -> Option<Self> {
-        let mut is_complete = true;
-        let lowering = Self::new(parsed, target, Glance::new(names, symbols, &mut is_complete));
-        is_complete.then_some(lowering)
-    }
-
-    fn new(parsed: &Parsed, target: Target, mut scope: impl Symbols + Into<Reads>) -> Self {
+    pub fn new(parsed: &Parsed, target: Target, mut scope: impl Symbols + Into<Reads>) -> Self {
         let result = match parsed.line.operation() {
             Ok(operation) => instruction::lower(&operation, target, &mut scope),
             Err(error) => Err(Rejection::new(&rules::STATEMENT, error.span, error.message)),
@@ -88,55 +69,13 @@ impl Variants {
 }
 
 impl Expander<'_> {
-    /// Lowers the new instructions among the coming lines on all cores. It only fills the cache:
-    /// a result is used if its symbols still have these values when its line is reached.
-    pub(super) fn lower_ahead(&self, lines: &[SourceLine]) {
-        let Some(target) = self.target.filter(|_| lines.len() >= PARALLEL_LINES) else { return };
-        let Self { caches, macros, symbols, mode, .. } = self;
-        // Past these, what looks like an instruction may be none.
-        let ends_sight = |parsed: &Parsed| {
-            matches!(
-                parsed.directive,
-                Some(Directive::Macro | Directive::Include | Directive::Open(Block::Metadata))
-            )
-        };
-        let word_size = |parsed: &Parsed| match parsed.directive {
-            Some(Directive::Numbers(size @ (4 | 8))) if mode.sections.in_code() => Some(size),
-            _ => None,
-        };
-        let coming = lines.iter().map(|source| &*source.parsed).take_while(|it| !ends_sight(it));
-        let is_new = |it: &&Parsed| {
-            it.lowering.get().is_none()
-                && !it.has_backslash
-                && (it.line.kind() == LineKind::Instruction || word_size(it).is_some())
-        };
-        let new: Vec<_> = coming.filter(is_new).collect();
-        if new.len() < PARALLEL_LINES || mode.block.is_some() || rayon::current_num_threads() == 1 {
-            return;
-        }
-        new.into_par_iter().with_min_len(PARALLEL_LINES / 3).for_each(|parsed| {
-            let is_macro = || {
-                caches.names.find(parsed.line.head()).is_some_and(|it| macros.peek(it).is_some())
-            };
-            if let Some(size) = word_size(parsed) {
-                parsed.lowering.get_or_init(|| Lowering::of_words(parsed, size, target));
-            } else if parsed.lowering.get().is_none()
-                && !is_macro()
-                && let Some(lowering) =
-                    Lowering::at_a_glance(parsed, target, &caches.names, symbols)
-            {
-                parsed.lowering.get_or_init(|| lowering);
-            }
-        });
-    }
-
-    /// Forgets the lowerings whose symbols now have other numbers, so that [`Self::lower_ahead`] redoes them.
+    /// Forgets the lowerings whose symbols now have other numbers, so that they are redone ahead.
     pub(super) fn forget_stale_lowerings(&mut self) {
         let is_stale = |&(name, was): &(Name, _)| match self.symbols.peek(name) {
             Some(&Value::Number(now)) => was != Some(now),
             _ => false,
         };
-        for parsed in self.caches.lines.iter_mut().filter_map(Arc::get_mut) {
+        for parsed in self.caches.reader.lines.iter_mut().filter_map(Arc::get_mut) {
             if parsed.lowering.get().is_some_and(|known| known.reads.iter().any(is_stale)) {
                 parsed.lowering.take();
             }
@@ -209,7 +148,7 @@ impl Expander<'_> {
         origin: Origin,
     ) {
         if let Some(control) = control {
-            self.output.push(Event::Control(control));
+            self.output.controls.push((self.output.statements.len() as u32, control));
         }
         let marks = self.mode.marks;
         self.mode.marks &= Marks::INLINE_ASSEMBLY;

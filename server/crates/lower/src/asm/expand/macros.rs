@@ -187,8 +187,8 @@ impl Expander<'_> {
     /// The value and length of the expression that starts a call's remaining text.
     fn leading_number(&mut self, source: &SourceLine, text: &str) -> Option<(i64, usize)> {
         const HEAD: &str = ".quad ";
-        let id = self.caches.lines.parse(&[&[HEAD, text].concat()])[0];
-        let line = &self.caches.lines[id].clone().line;
+        let id = self.caches.reader.lines.parse(&[&[HEAD, text].concat()])[0];
+        let line = &self.caches.reader.lines[id].clone().line;
         let expression = line.first_operand().ok()?;
         let value = expression.evaluate(&mut self.scope());
         let value = value.map_err(|error| self.report_unevaluated(source, line.statement(), error));
@@ -271,15 +271,16 @@ impl Expander<'_> {
         // An argument in quotes can bring a comment with it.
         let strip = |text| Comments::default().strip(text, |_| ()).code;
         let texts: Vec<_> = changed.iter().map(|(_, text)| strip(text)).collect();
-        self.caches.forget_if_full();
-        let ids = self.caches.lines.parse(&texts.iter().map(|text| &**text).collect::<Vec<_>>());
+        self.caches.reader.lines.forget_if_full();
+        let ids =
+            self.caches.reader.lines.parse(&texts.iter().map(|text| &**text).collect::<Vec<_>>());
         let mut lines = body.to_vec();
         for ((index, _), id) in changed.iter().zip(ids) {
             let line = &mut lines[*index];
             let span = line.statement_span();
             let start = if span.start == span.end { line.indent } else { span.start };
             line.template = Some(amdgpu_program::Span { start, ..span });
-            line.parsed = self.caches.lines[id].clone();
+            line.parsed = self.caches.reader.lines[id].clone();
         }
         Ok(Cow::Owned(lines))
     }

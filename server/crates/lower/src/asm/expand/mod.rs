@@ -1,5 +1,6 @@
 //! Runs the assembler's language as llvm-mc does: symbols, conditions, macros and includes.
 
+mod ahead;
 mod arguments;
 mod conditions;
 mod data;
@@ -24,7 +25,7 @@ use amdgpu_program::{
     Cancel, Cancelled, Edit, Expansion as Call, ExpansionId, ExpansionKind, FileId, Finding, Fix,
     Marks, Origin, Rule, Safety, Span,
 };
-use amdgpu_syntax::asm::{Expr, LineKind, Lines};
+use amdgpu_syntax::asm::{Expr, LineKind};
 use ropey::Rope;
 
 use super::directive::{Directive, directives};
@@ -35,7 +36,6 @@ use conditions::Condition;
 use data::Sections;
 use declarations::OpenBlock;
 use includes::Includes;
-
 use limits::Budget;
 use macros::{Collector, Defined};
 pub use output::{Attribute, Declaration, Event, Field, LabelKind, Output, origins_mut};
@@ -49,9 +49,7 @@ pub use table::{Name, Names, Table};
 #[derive(Default)]
 pub struct Caches {
     pub names: Names,
-    lines: Lines<Parsed>,
-    /// By line: its index in the last window that had it.
-    places: Vec<u32>,
+    reader: window::Reader,
     variants: instructions::Variants,
     decodings: words::Decodings,
     files: includes::ParsedFiles,
@@ -59,20 +57,14 @@ pub struct Caches {
 
 impl Caches {
     fn forget_lowerings(&mut self) {
-        let (names, mut lines) = (std::mem::take(&mut self.names), std::mem::take(&mut self.lines));
-        *self = Self { names, ..Self::default() };
-        for parsed in lines.iter_mut() {
+        let Self { names, reader, .. } = std::mem::take(self);
+        *self = Self { names, reader, ..Self::default() };
+        for parsed in self.reader.lines.iter_mut() {
             match Arc::get_mut(parsed) {
                 Some(parsed) => drop(parsed.lowering.take()),
                 None => *parsed = Arc::new(parsed.line.clone().into()),
             }
         }
-        self.lines = lines;
-    }
-
-    fn forget_if_full(&mut self) {
-        self.lines.forget_if_full();
-        self.variants.forget_if_full();
     }
 }
 
@@ -234,8 +226,10 @@ impl<'a> Expander<'a> {
                     *source.parsed.head.get_or_init(|| self.caches.names.intern(line.head()));
                 match (self.macros.get(head).cloned(), directive) {
                     (Some(defined), _) => return self.call(source, &defined),
-                    (None, Some(Directive::Numbers(size @ (4 | 8))))
-                        if self.add_whole_words(source, *size) => {}
+                    (None, Some(directive))
+                        if directive
+                            .word_size()
+                            .is_some_and(|it| self.add_whole_words(source, it)) => {}
                     (None, Some(directive)) => return self.run_directive(source, *directive),
                     (None, None) if line.kind() == LineKind::Directive => {
                         self.reject_unknown(source)

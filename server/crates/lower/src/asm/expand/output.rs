@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use amdgpu_isa::Target;
-use amdgpu_program::{Edit, Expansion, FileId, Finding, Origin, Statement};
+use amdgpu_program::{Edit, Expansion, ExpansionKind, FileId, Finding, Origin, Statement};
+use foldhash::HashMap;
 
 use super::symbols::Value;
 use super::table::Name;
@@ -15,6 +16,8 @@ pub struct Output {
     pub statements: Vec<Statement>,
     /// Each with the number of statements before it.
     pub events: Vec<(u32, Event)>,
+    /// The statements that bear on the flow.
+    pub controls: Vec<(u32, Control)>,
     /// The statements whose address a listing gives.
     pub addresses: Vec<(u32, u64)>,
     pub expansions: Vec<Expansion>,
@@ -24,6 +27,8 @@ pub struct Output {
     pub targets: Vec<Declaration>,
     /// It read a symbol that holds the version of the processor.
     pub tests_target: bool,
+    /// Where a symbol's latest assignment is among the events, and the line that led to it.
+    assignments: HashMap<Name, (usize, Origin)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,8 +50,7 @@ pub enum Event {
         origin: Origin,
         is_relocated: bool,
     },
-    /// About the next statement.
-    Control(Control),
+
     /// Data among the code.
     Bytes {
         count: Option<u64>,
@@ -160,6 +164,34 @@ pub fn origins_mut(finding: &mut Finding) -> impl Iterator<Item = &mut Origin> {
 impl Output {
     pub fn push(&mut self, event: Event) {
         self.events.push((self.statements.len() as u32, event));
+    }
+
+    /// Keeps a symbol's last assignment for each written line, or loops over a counter would flood the index.
+    pub fn assign(&mut self, name: Name, origin: Origin, value: Option<i64>) {
+        let mut written = origin;
+        while let Some(outer) = written.expansion.map(|id| &self.expansions[id.index()])
+            && outer.kind != ExpansionKind::Include
+        {
+            written = outer.call;
+        }
+        let event = Event::Symbol { name, origin, value };
+        match self.assignments.get(&name) {
+            Some(&(index, last)) if last == written => self.events[index].1 = event,
+            _ => {
+                self.assignments.insert(name, (self.events.len(), written));
+                self.push(event);
+            }
+        }
+    }
+
+    /// Once it is complete.
+    pub fn shrink_to_fit(&mut self) {
+        self.assignments = HashMap::default();
+        self.statements.shrink_to_fit();
+        self.events.shrink_to_fit();
+        self.controls.shrink_to_fit();
+        self.addresses.shrink_to_fit();
+        self.expansions.shrink_to_fit();
     }
 
     pub fn go_blind(&mut self) {

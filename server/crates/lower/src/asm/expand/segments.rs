@@ -14,9 +14,9 @@ use super::includes::Inclusion;
 use super::macros::Defined;
 use super::symbols::{Value, reads_version};
 use super::table::{Journal, Table};
-use super::window::Window;
+use super::window::Windows;
 use super::{Caches, Expander, Mode, Output, Stop};
-use crate::text::{Change, changed_lines, copy_lines};
+use crate::text::{Change, changed_lines};
 use crate::{Files, Options, SourceFile};
 
 /// A segment ends once it has run this many lines, with those of macros and includes.
@@ -108,7 +108,10 @@ impl Expansion {
         };
         self.segments.retain_mut(|segment| segment.survives(&changes));
         self.text = text.clone();
-        self.caches.lines.make_room(text.len_lines(), text.len_bytes());
+        self.caches.reader.lines.reserve(text.len_lines(), text.len_bytes());
+        if !self.is_final {
+            self.caches.reader.lines.make_room(text.len_lines(), text.len_bytes());
+        }
         let mut old = VecDeque::from(std::mem::take(&mut self.segments));
         if print || self.is_final {
             old.clear();
@@ -178,25 +181,25 @@ impl Expander<'_> {
         // The empty line after a final line end is not read.
         let last = text.len_lines() - 1;
         let end = last as u32 + u32::from(text.line_to_byte(last) < text.len_bytes());
-        let (mut line, mut replayed, mut window) = (0, 0, Window::default());
+        let (mut line, mut replayed, mut windows) = (0, 0, Windows::default());
         let mut upset = 0;
         while line < end {
             self.cancel.check()?;
             let segment = old.pop_front_if(|segment| segment.lines.start == line);
-            if segment.as_ref().is_some_and(|it| !self.symbols.satisfies(&it.symbols)) {
-                upset += 1;
-                if upset == FAR_REACH {
-                    window = Window::default();
-                    self.forget_stale_lowerings();
-                }
+            let is_upset = segment.as_ref().is_some_and(|it| !self.symbols.satisfies(&it.symbols));
+            upset += usize::from(is_upset);
+            if is_upset && upset == FAR_REACH {
+                windows.clear();
+                self.forget_stale_lowerings();
             }
-            let segment = match segment.filter(|segment| self.replay(segment)) {
+            let segment = match segment.filter(|segment| !is_upset && self.replay(segment)) {
                 Some(segment) => {
-                    (replayed, window) = (segment.lines.end, Window::default());
+                    replayed = segment.lines.end;
+                    windows.clear();
                     segment
                 }
                 None => {
-                    self.run_segment(text, line..end, line - replayed, length, old, &mut window)?
+                    self.run_segment(text, line..end, line - replayed, length, old, &mut windows)?
                 }
             };
             line = segment.lines.end;
@@ -211,11 +214,11 @@ impl Expander<'_> {
         Ok(())
     }
 
+    /// Takes one whose symbols are as it needs them.
     fn replay(&mut self, segment: &Segment) -> bool {
         let holds = self.mode == segment.entry
             && segment.needs_calls.is_none_or(|calls| calls == self.calls)
             && segment.work <= self.budget.left()
-            && self.symbols.satisfies(&segment.symbols)
             && self.macros.satisfies(&segment.macros)
             && self.includes.replay(&segment.inclusions);
         if holds {
@@ -237,7 +240,7 @@ impl Expander<'_> {
         rerun: u32,
         length: u64,
         old: &mut VecDeque<Segment>,
-        window: &mut Window,
+        windows: &mut Windows,
     ) -> Result<Segment, Stop> {
         let (entry, calls, spent) = (self.mode.clone(), self.calls, self.budget.spent);
         self.used_calls = false;
@@ -251,30 +254,27 @@ impl Expander<'_> {
             }
             if line == boundary {
                 old.pop_front();
-            } else if let Some(source) = window.take_line() {
+            } else if let Some(source) = windows.current.take_line() {
                 self.mode.open_comment = source.open_comment;
                 self.step(source)?;
                 line += 1;
             } else {
                 self.cancel.check()?;
-                self.caches.forget_if_full();
-                // The first are short, so that later ones know the symbols at the top.
-                let most = (WINDOW_LINES / 4 + line).min(WINDOW_LINES);
-                // The further an edit has reached, the further it is likely to.
-                let end = boundary.max(line + rerun / 2).min(line + most).min(rest.end);
-                let lines = copy_lines(text, line as usize..end as usize);
-                *window = Window::read(self.caches, &lines, line, self.mode.open_comment);
-                self.lower_ahead(window.distinct());
+                self.advance(windows, text, line, |start| {
+                    // The first are short, so that later ones know the symbols at the top.
+                    let most = (WINDOW_LINES / 4 + start).min(WINDOW_LINES);
+                    // The further an edit has reached, the further it is likely to.
+                    boundary.max(start + rerun / 2).min(start + most).min(rest.end)
+                });
             }
         }
         self.raise_register_counts();
         let mut output = std::mem::take(&mut self.output);
         let symbols = self.symbols.take_journal();
         output.tests_target = reads_version(&symbols, &self.caches.names);
-        output.statements.shrink_to_fit();
-        output.events.shrink_to_fit();
-        output.expansions.shrink_to_fit();
-        output.addresses.shrink_to_fit();
+        if line < rest.end {
+            output.shrink_to_fit();
+        }
         Ok(Segment {
             lines: rest.start..line,
             entry,

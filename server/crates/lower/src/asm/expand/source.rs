@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 
 use amdgpu_program::Span;
-
 use amdgpu_syntax::asm::{Line, LineKind};
 
 use super::instructions::Lowering;

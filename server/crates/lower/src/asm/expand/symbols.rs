@@ -8,7 +8,7 @@ use amdgpu_syntax::asm::{Cause, Expr, ExprKind, LineKind, Symbols, Unevaluated};
 use smallvec::SmallVec;
 
 use super::table::Journal;
-use super::{Event, Expander, Name, Names, Parsed, SourceLine, Table, limits};
+use super::{Expander, Name, Names, Parsed, SourceLine, Table, limits};
 use crate::Options;
 use crate::asm::directive::Directive;
 use crate::asm::rules;
@@ -305,7 +305,7 @@ impl Expander<'_> {
         let number = if let Value::Number(number) = value { Some(number) } else { None };
         self.print_assignment(source, span, number);
         self.symbols.set(name, Some(value));
-        self.output.push(Event::Symbol { name, origin, value: number });
+        self.output.assign(name, origin, number);
     }
 
     /// Takes the last operand of the line.

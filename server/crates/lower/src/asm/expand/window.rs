@@ -1,19 +1,27 @@
 //! A stretch of lines that are parsed together, and then run one by one.
 
+use std::ops::Range;
+
 use amdgpu_syntax::LineId;
-use amdgpu_syntax::asm::{Comments, Stripped};
+use amdgpu_syntax::asm::{Comments, Lines, Stripped};
+use ropey::Rope;
 
+use super::ahead::Ahead;
 use super::source::MAX_LINE_BYTES;
-use super::{Caches, Note, SourceLine};
-use crate::text::split_lines;
+use super::{Caches, Expander, Note, Parsed, SourceLine};
+use crate::text::{append_lines, split_lines};
 
+/// Its lists are used again for the next stretch, since fresh pages cost more than filling them.
 #[derive(Default)]
 pub struct Window {
     /// One for each text, in the order of first use. Counting a reference for every line would cost more than the
     /// rest of reading it.
     distinct: Vec<SourceLine>,
-    rest: std::vec::IntoIter<Placed>,
-    number: u32,
+    ids: Vec<LineId>,
+    lines: Vec<Placed>,
+    /// The number of its first line, and how many have been taken.
+    first: u32,
+    taken: u32,
 }
 
 struct Placed {
@@ -24,20 +32,35 @@ struct Placed {
     open_comment: Option<u32>,
 }
 
+/// What windows share.
+#[derive(Default)]
+pub struct Reader {
+    pub lines: Lines<Parsed>,
+    /// By line: its index in the last window that had it.
+    places: Vec<u32>,
+    text: String,
+}
+
 impl Window {
-    /// `first` is the number of the first line.
+    /// `open_comment` is that of the line before these.
     pub fn read(
-        caches: &mut Caches,
-        text: &str,
-        first: u32,
+        &mut self,
+        reader: &mut Reader,
+        whole: &Rope,
+        numbers: Range<u32>,
         mut open_comment: Option<u32>,
-    ) -> Self {
-        let Caches { lines: cache, places, .. } = caches;
-        let mut ids = Vec::<LineId>::new();
+    ) {
+        self.clear();
+        self.first = numbers.start;
+        let (Self { distinct, ids, lines, .. }, Reader { lines: cache, places, text }) =
+            (self, reader);
+        cache.forget_if_full();
+        text.clear();
+        append_lines(whole, numbers.start as usize..numbers.end as usize, text);
         let mut index_of = |code: &str| {
             let id = cache.identify(code);
             if places.len() <= id.index() {
-                places.resize(id.index() + 1, 0);
+                places.resize(id.index() + numbers.len(), 0);
             }
             if ids.get(places[id.index()] as usize) != Some(&id) {
                 places[id.index()] = ids.len() as u32;
@@ -46,23 +69,25 @@ impl Window {
             places[id.index()]
         };
         let mut comments = Comments { in_block: open_comment.is_some() };
-        let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
         let mut plain_end = 0;
-        for (line, number) in split_lines(text).zip(first..) {
+        lines.reserve(numbers.len());
+        for (line, number) in split_lines(text).zip(numbers.start..) {
             let start = line.as_ptr().addr() - text.as_ptr().addr();
             if plain_end <= start {
                 plain_end = start + comments.plain_length(&text[start..]);
             }
+            if start + line.len() < plain_end && line.len() <= MAX_LINE_BYTES {
+                let (code, indent) = Stripped::plain(line);
+                lines.push(Placed { text: index_of(code), indent, note: Note::None, open_comment });
+                continue;
+            }
             let mut note = Note::None;
-            let Stripped { mut code, indent } = match start + line.len() < plain_end {
-                true => Stripped::plain(line),
-                false => comments.strip(line, |comment| {
-                    if line[comment.clone()].ends_with("*/") {
-                        open_comment = None;
-                    }
-                    note = Note::in_comment(&line[comment]).unwrap_or(note);
-                }),
-            };
+            let Stripped { mut code, indent } = comments.strip(line, |comment| {
+                if line[comment.clone()].ends_with("*/") {
+                    open_comment = None;
+                }
+                note = Note::in_comment(&line[comment]).unwrap_or(note);
+            });
             if code.len() > MAX_LINE_BYTES {
                 (code, note) = ("".into(), Note::TooLong);
             }
@@ -70,21 +95,63 @@ impl Window {
             lines.push(Placed { text: index_of(&code), indent, note, open_comment });
         }
         cache.parse_new();
-        let distinct = ids.into_iter().map(|id| SourceLine::of(cache[id].clone())).collect();
-        Self { distinct, rest: lines.into_iter(), number: first }
+        distinct.extend(ids.iter().map(|&id| SourceLine::of(cache[id].clone())));
     }
 
-    /// Only their text counts.
-    pub fn distinct(&self) -> &[SourceLine] {
-        &self.distinct
+    fn clear(&mut self) {
+        self.distinct.clear();
+        self.ids.clear();
+        self.lines.clear();
+        self.taken = 0;
     }
 
+    #[inline]
     pub fn take_line(&mut self) -> Option<&SourceLine> {
-        let Placed { text, indent, note, open_comment } = self.rest.next()?;
+        let Placed { text, indent, note, open_comment } = *self.lines.get(self.taken as usize)?;
         let line = &mut self.distinct[text as usize];
         (line.number, line.indent, line.note, line.open_comment) =
-            (self.number, indent, note, open_comment);
-        self.number += 1;
+            (self.first + self.taken, indent, note, open_comment);
+        self.taken += 1;
         Some(line)
+    }
+}
+
+/// The document's lines that are being run, and perhaps those that follow them.
+#[derive(Default)]
+pub struct Windows {
+    pub current: Window,
+    next: Window,
+}
+
+impl Windows {
+    pub fn clear(&mut self) {
+        self.current.clear();
+        self.next.clear();
+    }
+}
+
+impl Expander<'_> {
+    /// Moves on to the window that starts at this line. `end` tells where one that starts at a line should end.
+    pub(super) fn advance(
+        &mut self,
+        Windows { current, next }: &mut Windows,
+        text: &Rope,
+        line: u32,
+        end: impl Fn(u32) -> u32,
+    ) {
+        let Self { caches: Caches { reader, names, .. }, macros, symbols, mode, .. } = self;
+        match next.lines.is_empty() {
+            true => current.read(reader, text, line..end(line), mode.open_comment),
+            false => std::mem::swap(current, next),
+        }
+        next.clear();
+        let ahead = self.target.map(|target| Ahead { target, names, macros, symbols, mode });
+        let Some(lower) = ahead.and_then(|ahead| ahead.work_on(&current.distinct)) else { return };
+        let after = line + current.lines.len() as u32;
+        let open_comment = current.lines.last().and_then(|last| last.open_comment);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| lower());
+            next.read(reader, text, after..end(after).max(after), open_comment);
+        });
     }
 }

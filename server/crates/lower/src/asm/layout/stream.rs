@@ -1,6 +1,6 @@
 //! Joins the segments of an expansion into one run of statements, and sorts their events by kind.
 
-use amdgpu_program::{Expansion, ExpansionId, ExpansionKind, Finding, Origin, Statement};
+use amdgpu_program::{Expansion, ExpansionId, Finding, Origin, Statement};
 use foldhash::HashMap;
 
 use super::resources::Kernel;
@@ -28,9 +28,6 @@ pub struct Stream {
     /// Something went unread that may define any name.
     pub is_blind: bool,
     pub index: Index,
-
-    /// Where a symbol's latest definition is in the index, and the line that led to it.
-    assignments: HashMap<Name, (usize, Origin)>,
 }
 
 pub struct Label {
@@ -91,6 +88,8 @@ impl Stream {
 
             let copy = |it: &Statement| Statement { origin: rebase(it.origin), ..it.clone() };
             stream.statements.extend(output.statements.iter().map(copy));
+            let controls = output.controls.iter();
+            stream.controls.extend(controls.map(|&(at, control)| (first + at as usize, control)));
             let addresses = output.addresses.iter();
             stream.addresses.extend(addresses.map(|&(at, address)| (first + at as usize, address)));
             for (at, event) in &output.events {
@@ -138,7 +137,6 @@ impl Stream {
             Event::Reference { name, origin, is_relocated } => {
                 self.references.push(Reference { at, name, origin: rebase(origin), is_relocated });
             }
-            Event::Control(control) => self.controls.push((at, control)),
 
             Event::Bytes { count, origin, is_word } => {
                 self.fillers.push((at, count.map_or(Filler::Uncounted, Filler::Bytes)));
@@ -167,7 +165,7 @@ impl Stream {
             }
             Event::Symbol { name, origin, value } => {
                 let kind = DefinitionKind::Symbol { value };
-                self.add_assignment(name, names, rebase(origin), kind);
+                self.index.definitions.push(definition(names.text(name).clone(), origin, kind));
             }
             Event::Macro { ref name, origin, last_line } => {
                 let kind = DefinitionKind::Macro { last_line };
@@ -179,26 +177,6 @@ impl Stream {
             }
             Event::Inactive { file, opening, closing } => {
                 self.index.inactive.push((file, opening + 1..closing));
-            }
-        }
-    }
-
-    /// Keeps one for each written line, or loops over a counter would flood the index.
-    fn add_assignment(&mut self, name: Name, names: &Names, origin: Origin, kind: DefinitionKind) {
-        let mut written = origin;
-        while let Some(outer) = written.expansion.map(|id| &self.expansions[id.index()])
-            && outer.kind != ExpansionKind::Include
-        {
-            written = outer.call;
-        }
-        let definitions = &mut self.index.definitions;
-        match self.assignments.get(&name) {
-            Some(&(index, last)) if last == written => {
-                (definitions[index].origin, definitions[index].kind) = (origin, kind);
-            }
-            _ => {
-                self.assignments.insert(name, (definitions.len(), written));
-                definitions.push(Definition { name: names.text(name).clone(), origin, kind });
             }
         }
     }
