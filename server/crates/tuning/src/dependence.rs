@@ -43,7 +43,8 @@ const LATE: Class = effects::MEMORY.union(Class::SIDE_EFFECTS);
 
 /// Nearly every instruction reads these, and few write them.
 fn is_mode(register: Register) -> bool {
-    register.overlaps(Register::EXEC) || register.overlaps(Register::MODE)
+    !register.is_vector()
+        && (register.overlaps(Register::EXEC) || register.overlaps(Register::MODE))
 }
 
 /// The physical registers that a memory instruction may write, anywhere in a function.

@@ -39,7 +39,13 @@ impl Session {
         for _ in 0..ROUNDS {
             let files = snapshot.files().filter(|(id, file)| editable(*id, file.path.as_deref()));
             let speller = Speller::new(&snapshot, files.map(|(id, _)| id).collect());
-            let Some((count, edits)) = speller.next_round() else { break };
+            let repairs = speller.repairs();
+            if repairs.is_some() {
+                // A new wait can make one spare that is far from it.
+                self.hints = Hints::for_fixing();
+            }
+            // A hint's fix is safe only on code that no other fix changes, so hints wait for a round of their own.
+            let Some((count, edits)) = repairs.or_else(|| speller.improvements()) else { break };
             drop(speller);
             let diagnostics = std::mem::take(&mut snapshot.diagnostics);
             let mut apply = || {
@@ -81,19 +87,24 @@ impl Files for Edited<'_> {
 }
 
 impl Speller<'_> {
-    /// A hint's fix is safe only on code that no other fix changes, so hints wait for a round of their own.
-    fn next_round(&self) -> Option<(usize, Vec<TextEdit>)> {
+    fn fixable(&self, are_hints: bool) -> Vec<&Diagnostic> {
         let all = self.snapshot.diagnostics.iter().chain(&self.snapshot.folded);
-        let (hints, problems): (Vec<_>, Vec<_>) = all
-            .filter(|found| found.has_safe_fix())
-            .partition(|found| registry::is_hint(found.rule));
-        self.spell_most(&self.compatible(&problems)).or_else(|| {
-            let mut plans = self.compatible(&hints);
-            if plans.len() < hints.len() || !self.snapshot.comments.silencers.is_empty() {
-                plans = self.proved_again(plans);
-            }
-            Some((plans.len(), self.spell(plans).filter(|edits| !edits.is_empty())?))
-        })
+        all.filter(|it| registry::is_hint(it.rule) == are_hints && it.has_safe_fix()).collect()
+    }
+
+    /// How many errors and warnings can be fixed together, and the edits.
+    fn repairs(&self) -> Option<(usize, Vec<TextEdit>)> {
+        self.spell_most(&self.compatible(&self.fixable(false)))
+    }
+
+    /// The same for hints.
+    fn improvements(&self) -> Option<(usize, Vec<TextEdit>)> {
+        let hints = self.fixable(true);
+        let mut plans = self.compatible(&hints);
+        if plans.len() < hints.len() || !self.snapshot.comments.silencers.is_empty() {
+            plans = self.proved_again(plans);
+        }
+        Some((plans.len(), self.spell(plans).filter(|edits| !edits.is_empty())?))
     }
 
     /// The best safe fix of each diagnostic, but for those that change a line that an earlier one does.

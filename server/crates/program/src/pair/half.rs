@@ -228,22 +228,22 @@ impl Half {
         if role == roles.destination {
             return Some(self.destination);
         }
-        if roles.constant.iter().copied().find(|&one| opcode_has(one)) == Some(role) {
+        if roles.constant.contains(&role)
+            && roles.constant.iter().copied().find(|&one| opcode_has(one)) == Some(role)
+        {
             return self.constant;
         }
         if role == Role::Bitop3 && self.table != 0 {
             return Some(immediate(self.table.into()));
         }
-        self.operation.shape.ports().iter().enumerate().find_map(|(written, &port)| {
-            let Source { mut operand, negated, .. } = self.sources[port]?;
-            operand
-                .access
-                .set(Access::TIED, self.operation.shape == Shape::Accumulate && port == 2);
-            if roles.modifiers[written] == role {
-                return Some(immediate(negated.into()));
-            }
-            roles.sources[written].contains(&role).then_some(operand)
-        })
+        let is_its = |&written: &usize| {
+            roles.modifiers[written] == role || roles.sources[written].contains(&role)
+        };
+        let written = (0..3).find(is_its)?;
+        let port = *self.operation.shape.ports().get(written)?;
+        let Source { mut operand, negated, .. } = self.sources[port]?;
+        operand.access.set(Access::TIED, self.operation.shape == Shape::Accumulate && port == 2);
+        Some(if roles.modifiers[written] == role { immediate(negated.into()) } else { operand })
     }
 }
 

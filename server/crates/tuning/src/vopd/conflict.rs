@@ -94,6 +94,11 @@ impl Footprint {
             is_move: half.operation.shape == Shape::Unary,
         }
     }
+
+    /// Of its destination.
+    pub fn is_odd(self) -> bool {
+        self.result.index() % 2 == 1
+    }
 }
 
 /// Why the VGPRs of two halves do not go together.

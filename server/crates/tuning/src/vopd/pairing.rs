@@ -39,31 +39,34 @@ impl Pairer {
 
     pub fn spellings(&self, half: Half) -> Spellings {
         let mut spellings = SmallVec::new();
-        let mut add = |half: Half| {
-            let fits = |(form, slot)| conflict::misfit(&half, slot, form, self.target).is_none();
+        let mut add = |half: &Half| {
+            let fits = |(form, slot)| conflict::misfit(half, slot, form, self.target).is_none();
             let is_scalar = |source: &Source| {
                 source.is_literal || source.operand.register().is_some() && source.vgpr().is_none()
             };
             spellings.push(Spelling {
-                footprint: Footprint::of(&half),
+                footprint: Footprint::of(half),
                 fits: PLACES.map(fits),
                 has_scalar: half.constant.is_some() || half.sources.iter().flatten().any(is_scalar),
-                half,
+                half: *half,
             });
         };
-        add(half);
+        add(&half);
         if self.can_commute {
-            half.commuted().into_iter().for_each(&mut add);
-            if let Some(narrowed) = half.narrowed() {
+            half.commuted().iter().for_each(&mut add);
+            if let Some(narrowed) = &half.narrowed() {
                 add(narrowed);
-                narrowed.commuted().into_iter().for_each(&mut add);
+                narrowed.commuted().iter().for_each(&mut add);
             }
         }
         Spellings(spellings)
     }
 
     pub fn can_pair(self, a: &Spellings, b: &Spellings) -> bool {
-        find_arrangement(a, b, |arrangement| self.is_legal(arrangement)).is_some()
+        // Half of all pairs fail here, whatever their spelling.
+        let fits_vopd3 = |half: &Spellings| half.0.iter().any(|one| one.fits[2] || one.fits[3]);
+        (a.0[0].footprint.is_odd() != b.0[0].footprint.is_odd() || fits_vopd3(a) && fits_vopd3(b))
+            && find_arrangement(a, b, |arrangement| self.is_legal(arrangement)).is_some()
     }
 
     /// The shortest and least changed of the legal pairs that pass a test.

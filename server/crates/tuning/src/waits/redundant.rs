@@ -79,8 +79,8 @@ pub fn find(
     let mut protected = proofs.beside(|| ordering::protected(function));
     let prover = proofs.prover();
     let findings = try_each(function, candidates.clone(), &mut protected, prover, cancel)?;
-    // Waiting less never makes another wait spare, but the fix of a fault may.
-    if !findings.is_empty() && prover.faults().next().is_none() {
+    // Waiting less never makes another wait spare.
+    if !findings.is_empty() {
         let spare: HashSet<_> = findings.iter().map(|&(at, _)| places.key(at)).collect();
         let keys = candidates.into_iter().map(|at| places.key(at));
         keys.filter(|key| !spare.contains(key)).for_each(|key| barren.insert(key));
