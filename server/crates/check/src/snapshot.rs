@@ -95,11 +95,11 @@ impl Snapshot {
         let copies = self.copies.get_or_init(|| {
             let mut copies = Copies::default();
             for (index, function) in self.functions().iter().enumerate() {
-                let routines = &function.statements[function.own_statements().len()..];
-                let copied: HashSet<_> = routines.iter().map(|it| it.origin).collect();
-                if copied.is_empty() && self.lowered.program.expansions.is_empty() {
+                if !function.has_copies() && self.lowered.program.expansions.is_empty() {
                     continue;
                 }
+                let routines = &function.statements[function.own_statements().len()..];
+                let copied: HashSet<_> = routines.iter().map(|it| it.origin).collect();
                 for (statement, at) in function.statements.iter().map(|it| it.origin).enumerate() {
                     if at.expansion.is_some() || copied.contains(&at) {
                         copies.entry((at.file, at.line)).or_default().push((index, statement));

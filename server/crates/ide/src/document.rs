@@ -100,8 +100,9 @@ impl<'a> Document<'a> {
     pub(crate) fn extent(self, function: &Function) -> Option<Range<u32>> {
         let line = |at| self.line_of(at);
         let first = line(function.origin).or_else(|| line(function.statements.first()?.origin))?;
-        let last =
-            function.own_statements().iter().rev().find_map(|statement| line(statement.origin));
+        let earlier = || function.own_statements().iter().rev().find_map(|it| line(it.origin));
+        let last = function.statements.last().filter(|_| !function.has_copies());
+        let last = last.and_then(|it| line(it.origin)).or_else(earlier);
         Some(first..last.unwrap_or(first).max(first) + 1)
     }
 

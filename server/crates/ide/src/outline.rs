@@ -81,7 +81,12 @@ fn functions(document: Document) -> Vec<Symbol> {
 
 /// The first definition of each name, but for those that macros and repeats make.
 fn names(document: Document) -> Vec<Symbol> {
-    let is_written = |at: Origin| at.file == document.file && document.line_of(at) == Some(at.line);
+    // Without includes, whatever is expanded comes from another line.
+    let is_single = document.snapshot.files().count() == 1;
+    let is_written = |at: Origin| match at.expansion {
+        Some(_) if is_single => false,
+        _ => at.file == document.file && document.line_of(at) == Some(at.line),
+    };
     let own = document.definitions().iter().filter(|it| is_written(it.origin));
     let symbols = own.unique_by(|it| (&it.name, Sort::of(it) == Sort::Macro)).map(|definition| {
         let mut symbol = Symbol::new(&definition.name, Sort::of(definition), definition.origin);

@@ -1,12 +1,11 @@
 //! A kernel, shader or callable function.
 
-use std::hash::{BuildHasher, Hasher};
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use amdgpu_isa::{Bank, Target};
 
-use crate::{ControlFlow, Instruction, Language, Origin, passes};
+use crate::{ControlFlow, Instruction, Language, Origin, Statements};
 
 bitflags::bitflags! {
     /// What only the place of a statement tells.
@@ -103,7 +102,7 @@ pub struct Function {
     pub target: Target,
     pub convention: Convention,
     pub resources: Resources,
-    pub statements: Vec<Statement>,
+    pub statements: Statements,
     pub flow: ControlFlow,
     /// Empty once registers are allocated.
     pub virtual_registers: Vec<VirtualRegister>,
@@ -120,38 +119,29 @@ impl Function {
         name.cloned().unwrap_or_else(|| register.to_string())
     }
 
-    /// The statements without the copies of local routines.
+    /// Whether it has copies of local routines.
+    pub fn has_copies(&self) -> bool {
+        self.statements.last().is_some_and(|last| last.marks.contains(Marks::COPY))
+    }
+
+    /// The statements without those copies.
     pub fn own_statements(&self) -> &[Statement] {
         let is_own = |statement: &Statement| !statement.marks.contains(Marks::COPY);
-        // Requests ask this of every function, and few have copies.
-        match self.statements.last().is_none_or(is_own) {
-            true => &self.statements,
-            false => &self.statements[..self.statements.partition_point(is_own)],
+        match self.has_copies() {
+            true => &self.statements[..self.statements.partition_point(is_own)],
+            false => &self.statements,
         }
     }
 
     /// A hash of these statements alone.
     pub fn fingerprint_of(&self, statements: Range<usize>) -> u64 {
-        let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-        // The hash of nothing is the seed, and would cancel what a later hash takes in beside it.
-        hasher.write_usize(statements.len());
-        for statement in &self.statements[statements] {
-            hasher
-                .write_u64(statement.instruction.fingerprint() ^ u64::from(statement.marks.bits()));
-        }
-        hasher.finish()
+        Statements::hash(&self.statements[statements])
     }
 
     /// A hash of the code that does not change when it merely moves in the file. It leaves out `resources`.
     pub fn fingerprint(&self) -> u64 {
-        let count = self.statements.len();
-        let code = passes::both(
-            count,
-            || self.fingerprint_of(0..count / 2),
-            || self.fingerprint_of(count / 2..count),
-        );
         crate::instruction::fingerprint(&(
-            code,
+            self.statements.fingerprint(),
             self.target,
             self.convention,
             &self.flow,

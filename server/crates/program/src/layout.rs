@@ -145,7 +145,7 @@ impl Function {
             name: self.name.clone(),
             resources: self.resources.clone(),
             virtual_registers: self.virtual_registers.clone(),
-            statements,
+            statements: statements.into(),
             flow,
             ..*self
         }

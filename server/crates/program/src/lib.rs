@@ -12,6 +12,7 @@ mod origin;
 pub mod pair;
 pub mod passes;
 mod rule;
+mod statements;
 mod timing;
 
 pub use cancel::{Cancel, Cancelled};
@@ -24,6 +25,7 @@ pub use instruction::{Access, AddressSpaces, Instruction, MemoryAccess, Operand,
 pub use layout::Placed;
 pub use origin::{Expansion, ExpansionId, ExpansionKind, FileId, Origin, PackedSpan, Span};
 pub use rule::{Example, Rule, Selection, Severity};
+pub use statements::Statements;
 pub use timing::longest_nop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

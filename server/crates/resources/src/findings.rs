@@ -20,6 +20,8 @@ const SMALL_FUNCTION: usize = 4000;
 pub struct Checker {
     /// The peak and its statement, by the fingerprints of the last program's functions.
     peaks: HashMap<u64, (Counts, Option<usize>)>,
+    /// The registers that they name.
+    used: HashMap<u64, Counts>,
     pieces: Pieces,
 }
 
@@ -29,7 +31,7 @@ impl Checker {
         if !rules().any(|rule| selection.includes(rule)) {
             return Vec::new();
         }
-        let known = std::mem::take(&mut self.peaks);
+        let (known, known_used) = (std::mem::take(&mut self.peaks), std::mem::take(&mut self.used));
         let mut check = |function: &Function| {
             let limits = Limits::of(function);
             let peak = || {
@@ -45,8 +47,13 @@ impl Checker {
                     })
                 })
             };
+            let used = || {
+                let key = function.statements.fingerprint();
+                let used = known_used.get(&key).copied();
+                *self.used.entry(key).or_insert(used.unwrap_or_else(|| Counts::used_by(function)))
+            };
             let mut findings =
-                Kernel::new(function, limits).map_or(Vec::new(), |kernel| kernel.findings());
+                Kernel::new(function, limits, used).map_or(Vec::new(), |kernel| kernel.findings());
             findings.extend(too_much_lds(function, &limits));
             findings.extend(unmet_occupancy(function, &limits, peak));
             findings.retain(|finding| selection.includes(finding.rule));
@@ -112,9 +119,9 @@ struct Kernel<'a> {
 }
 
 impl<'a> Kernel<'a> {
-    fn new(function: &'a Function, limits: Limits) -> Option<Self> {
+    fn new(function: &'a Function, limits: Limits, used: impl FnOnce() -> Counts) -> Option<Self> {
         function.resources.next_free_vgpr.or(function.resources.next_free_sgpr)?;
-        let used = Counts::used_by(function);
+        let used = used();
         Some(Self { function, limits, used, declared: Demand::of(function, used) })
     }
 

@@ -3,6 +3,7 @@
 use amdgpu_check::Point;
 use amdgpu_ide::outline::{self, Symbol};
 use amdgpu_ide::{Sort, folding};
+use amdgpu_program::passes;
 use itertools::Itertools;
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::*;
@@ -15,14 +16,16 @@ const MOST_FOUND: usize = 500;
 
 pub fn document_symbols(view: &View) -> Option<DocumentSymbolResponse> {
     let symbols = outline::outline(view.document());
+    let lines = view.text.len_lines();
     if view.editor.supports("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") {
-        return Some(symbols.iter().map(|symbol| nested(view, symbol)).collect_vec().into());
+        return Some(passes::map(lines, &symbols, |symbol| nested(view, symbol)).into());
     }
     let all = symbols.iter().flat_map(|symbol| {
-        let children = symbol.children.iter().map(|child| flat(view, child, Some(&symbol.name)));
-        std::iter::once(flat(view, symbol, None)).chain(children)
+        let children = symbol.children.iter().map(|child| (child, Some(&symbol.name)));
+        std::iter::once((symbol, None)).chain(children)
     });
-    Some(all.flatten().collect_vec().into())
+    let all = passes::map(lines, all, |(symbol, container)| flat(view, symbol, container));
+    Some(all.into_iter().flatten().collect_vec().into())
 }
 
 /// Searches the open documents and what they include.

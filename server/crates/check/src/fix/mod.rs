@@ -60,7 +60,9 @@ pub struct Speller<'a> {
     editable: Vec<FileId>,
     /// For each file.
     sources: Vec<Lines<'a>>,
-    distances: OnceLock<Vec<offsets::Distances>>,
+    /// For each function.
+    distances: Vec<OnceLock<offsets::Distances>>,
+    has_distances: OnceLock<bool>,
     has_altmacro: OnceLock<bool>,
     wait_styles: Mutex<HashMap<Opcode, style::WaitStyle>>,
 }
@@ -72,7 +74,8 @@ impl<'a> Speller<'a> {
             snapshot,
             editable,
             sources: snapshot.files().map(|(_, file)| Lines::new(&file.text)).collect(),
-            distances: OnceLock::new(),
+            distances: snapshot.functions().iter().map(|_| OnceLock::new()).collect(),
+            has_distances: OnceLock::new(),
             has_altmacro: OnceLock::new(),
             wait_styles: Mutex::default(),
         }

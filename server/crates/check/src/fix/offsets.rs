@@ -70,15 +70,17 @@ enum Unit {
 }
 
 impl Speller<'_> {
-    fn distances(&self) -> &[Distances] {
-        self.distances.get_or_init(|| {
-            let of = |function| self.branches(function).chain(self.addresses(function)).collect();
-            self.snapshot.functions().iter().map(of).map(Distances::new).collect()
+    fn distances(&self, index: usize) -> &Distances {
+        self.distances[index].get_or_init(|| {
+            let function = &self.snapshot.functions()[index];
+            Distances::new(self.branches(function).chain(self.addresses(function)).collect())
         })
     }
 
+    /// Whether any function has some.
     pub(super) fn has_distances(&self) -> bool {
-        self.distances().iter().any(|distances| !distances.all.is_empty())
+        let has = |index| !self.distances(index).all.is_empty();
+        *self.has_distances.get_or_init(|| (0..self.distances.len()).any(has))
     }
 
     fn branches(&self, function: &Function) -> impl Iterator<Item = Distance> {
@@ -159,7 +161,11 @@ impl Speller<'_> {
 
     /// Where the plan adds or removes bytes, in every expansion of the lines that it changes.
     pub(super) fn growth(&self, plan: &Plan) -> Vec<Growth> {
-        let known = plan.function.zip(self.function(plan)).filter(|_| self.has_distances());
+        let matters = |&index: &usize| match self.snapshot.lowered.program.expansions[..] {
+            [] => !self.distances(index).all.is_empty(),
+            _ => self.has_distances(),
+        };
+        let known = plan.function.filter(matters).zip(self.function(plan));
         let Some((index, function)) = known else { return Vec::new() };
         let size = |instruction: &Instruction| i64::from(instruction.size());
         let mut growth = Vec::new();
@@ -187,7 +193,7 @@ impl Speller<'_> {
     }
 
     pub(super) fn can_correct(&self, plan: &Plan) -> bool {
-        let is_free = |it: &Growth| !self.distances()[it.function].is_rigid(it.position);
+        let is_free = |it: &Growth| !self.distances(it.function).is_rigid(it.position);
         let inserts =
             !plan.at_calls.is_empty() || plan.edits.iter().any(|it| inserted(it).is_some());
         self.growth(plan).iter().all(is_free)
@@ -199,7 +205,7 @@ impl Speller<'_> {
         growth.sort_unstable();
         let mut edits = Vec::new();
         for within in growth.chunk_by(|a, b| a.function == b.function) {
-            for distance in &self.distances()[within[0].function].all {
+            for distance in &self.distances(within[0].function).all {
                 let index = |position| within.partition_point(|growth| growth.position < position);
                 let crossed = within.get(index(distance.spans.start)..index(distance.spans.end));
                 let bytes: i64 = crossed.into_iter().flatten().map(|growth| growth.bytes).sum();

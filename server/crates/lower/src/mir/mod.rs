@@ -103,7 +103,7 @@ impl Head {
             target,
             convention,
             resources,
-            statements,
+            statements: statements.into(),
             flow,
             virtual_registers,
         }

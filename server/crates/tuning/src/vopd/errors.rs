@@ -17,6 +17,7 @@ const MEMORY: usize = 1 << 18;
 /// Checks one document again and again, and looks at each distinct legal pair once.
 #[derive(Default)]
 pub struct PairChecker {
+    /// The fingerprints of pairs, and of functions that have no others.
     legal: HashSet<u64>,
 }
 
@@ -29,6 +30,10 @@ impl PairChecker {
         }
         if self.legal.len() > MEMORY {
             self.legal.clear();
+        }
+        let (whole, mut is_legal) = (function.fingerprint(), true);
+        if self.legal.contains(&whole) {
+            return findings;
         }
         let is_wave32 = function.target.wave_size == WaveSize::Wave32;
         let pairer = LazyCell::new(|| Pairer::new(function));
@@ -45,6 +50,7 @@ impl PairChecker {
                 self.legal.insert(instruction.fingerprint());
                 continue;
             };
+            is_legal = false;
             if selection.includes(conflict.rule()) {
                 let mut finding =
                     Finding::new(conflict.rule(), statement.origin, conflict.to_string());
@@ -53,6 +59,7 @@ impl PairChecker {
                 findings.push(finding);
             }
         }
+        self.legal.extend(is_legal.then_some(whole));
         findings
     }
 }

@@ -6,6 +6,7 @@ use amdgpu_isa::Target;
 use amdgpu_program::{Edit, Expansion, ExpansionKind, FileId, Finding, Origin, Statement};
 use foldhash::HashMap;
 
+use super::kept::Kept;
 use super::symbols::Value;
 use super::table::Name;
 use crate::asm::control::Control;
@@ -13,7 +14,9 @@ use crate::asm::control::Control;
 /// Its origins number their expansions within it.
 #[derive(Default)]
 pub struct Output {
-    pub statements: Vec<Statement>,
+    /// Once it is finished, they are in `kept`.
+    pub(super) statements: Vec<Statement>,
+    pub kept: Kept,
     /// Each with the number of statements before it.
     pub events: Vec<(u32, Event)>,
     /// The statements that bear on the flow.
@@ -184,9 +187,13 @@ impl Output {
         }
     }
 
-    /// Once it is complete.
-    pub fn shrink_to_fit(&mut self) {
+    /// `sources` are those of [`Kept::new`].
+    pub fn finish(&mut self, sources: impl Iterator<Item = u32>) {
         self.assignments = HashMap::default();
+        self.kept = Kept::new(std::mem::take(&mut self.statements), sources);
+    }
+
+    pub fn shrink_to_fit(&mut self) {
         self.statements.shrink_to_fit();
         self.events.shrink_to_fit();
         self.controls.shrink_to_fit();
@@ -201,7 +208,7 @@ impl Output {
     /// Visits every line number that it holds.
     pub fn renumber(&mut self, renumber: impl Fn(FileId, &mut u32)) {
         let visit = |origin: &mut Origin| renumber(origin.file, &mut origin.line);
-        self.statements.iter_mut().for_each(|statement| visit(&mut statement.origin));
+        self.kept.renumber(&renumber);
         self.expansions.iter_mut().for_each(|expansion| visit(&mut expansion.call));
         self.findings.iter_mut().flat_map(origins_mut).for_each(visit);
         for (_, event) in &mut self.events {

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use amdgpu_isa::Target;
-use amdgpu_program::{Cancel, Cancelled, FileId, Finding, Statement};
+use amdgpu_program::{Cancel, Cancelled, FileId, Finding};
 use ropey::Rope;
 
 use super::includes::Inclusion;
@@ -15,7 +15,7 @@ use super::macros::Defined;
 use super::symbols::{Value, reads_version};
 use super::table::{Journal, Table};
 use super::window::Windows;
-use super::{Caches, Expander, Mode, Output, Stop};
+use super::{Caches, Expander, Kept, Mode, Output, Stop};
 use crate::text::{Change, changed_lines};
 use crate::{Files, Options, SourceFile};
 
@@ -84,10 +84,11 @@ impl Expansion {
         self.segments.iter().map(|segment| &segment.output).chain([&self.ending])
     }
 
-    /// Those of the first output, if they will not be needed again.
-    pub fn take_statements(&mut self) -> Vec<Statement> {
-        let first = self.segments.first_mut().filter(|_| self.is_final);
-        first.map(|it| std::mem::take(&mut it.output.statements)).unwrap_or_default()
+    /// If no edit will follow, it lets go of the statements, so that a function can take them without a copy.
+    pub fn release(&mut self) {
+        if self.is_final {
+            self.segments.iter_mut().for_each(|it| it.output.kept = Kept::default());
+        }
     }
 
     /// With `print`, every line is expanded anew and also written out.
@@ -127,22 +128,26 @@ impl Expansion {
             }
         };
         self.ending = expander.output;
+        self.ending.finish(std::iter::empty());
         let Expander { includes, symbols, printed, .. } = expander;
         Ok(Finished { files: includes.files, symbols, refusal, printed })
     }
 }
 
 impl Segment {
+    fn finished(mut self) -> Self {
+        let macros = lines_of_used(&self.macros).map(|lines| lines.start);
+        self.output.finish(macros.chain([self.lines.start]));
+        self
+    }
+
     /// Moves it to its new lines, unless an edit touches it or a macro that it uses.
     fn survives(&mut self, changes: &[Change]) -> bool {
         let above = |line: u32| changes.partition_point(|change| change.old.end <= line as usize);
         let is_edited = |lines: &Range<u32>| {
             changes.get(above(lines.start)).is_some_and(|next| next.old.start < lines.end as usize)
         };
-        let mut used = self.macros.reads.iter().filter_map(|(_, defined)| defined.as_ref());
-        if is_edited(&self.lines)
-            || used.any(|it| it.file == FileId::ROOT && is_edited(&it.lines()))
-        {
+        if is_edited(&self.lines) || lines_of_used(&self.macros).any(|lines| is_edited(&lines)) {
             return false;
         }
         let earlier = &changes[..above(self.lines.start)];
@@ -168,6 +173,12 @@ impl Segment {
         }
         true
     }
+}
+
+/// Those in the document itself.
+fn lines_of_used(macros: &Journal<Defined>) -> impl Iterator<Item = Range<u32>> {
+    let used = macros.reads.iter().filter_map(|(_, defined)| defined.as_ref());
+    used.filter(|it| it.file == FileId::ROOT).map(Defined::lines)
 }
 
 impl Expander<'_> {
@@ -199,15 +210,23 @@ impl Expander<'_> {
                     segment
                 }
                 None => {
-                    self.run_segment(text, line..end, line - replayed, length, old, &mut windows)?
+                    let segment = self.run_segment(
+                        text,
+                        line..end,
+                        line - replayed,
+                        length,
+                        old,
+                        &mut windows,
+                    )?;
+                    if self.is_unfinished() {
+                        // Lines added below would join the open body or instruction, so this cannot be kept.
+                        self.output = segment.output;
+                        break;
+                    }
+                    segment.finished()
                 }
             };
             line = segment.lines.end;
-            if self.is_unfinished() {
-                // Lines added below would join the open body or instruction, so this cannot be kept.
-                self.output = segment.output;
-                break;
-            }
             new.push(segment);
         }
         self.finish_document();

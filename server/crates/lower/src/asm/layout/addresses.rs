@@ -30,7 +30,7 @@ impl Addresses {
         let mut starts = Vec::with_capacity(stream.statements.len() + 1);
         let (mut runs, mut address) = (vec![(0, false)], 0u64);
         let mut fillers = stream.fillers.iter().peekable();
-        let sizes = stream.statements.iter().map(|statement| statement.instruction.size());
+        let sizes = stream.statements.instructions().map(|instruction| instruction.size());
         for (index, size) in sizes.chain([0]).enumerate() {
             while let Some((_, filler)) = fillers.next_if(|(at, _)| *at == index) {
                 match *filler {
@@ -50,15 +50,14 @@ impl Addresses {
     fn from_listing(stream: &Stream) -> Self {
         let (mut starts, mut runs) =
             (Vec::with_capacity(stream.statements.len() + 1), vec![(0, false)]);
-        let mut end = 0;
         for &(at, address) in &stream.addresses {
             if starts.last().is_some_and(|&last| address < last) {
                 runs.push((starts.len(), false));
             }
             starts.resize(at + 1, address);
-            end = address + u64::from(stream.statements[at].instruction.size());
         }
-        starts.resize(stream.statements.len() + 1, end);
+        let end = |&(at, address)| address + u64::from(stream.statements.instruction(at).size());
+        starts.resize(stream.statements.len() + 1, stream.addresses.last().map_or(0, end));
         Self { starts, runs, is_listing: true }
     }
 
@@ -74,7 +73,7 @@ impl Addresses {
             return Err(miss(after.is_some_and(|after| after.1)));
         }
         let is_past_previous = found > before.0
-            && self.starts[found - 1] + u64::from(stream.statements[found - 1].instruction.size())
+            && self.starts[found - 1] + u64::from(stream.statements.instruction(found - 1).size())
                 <= wanted;
         let is_sound = self.starts[found] == wanted || is_past_previous || self.is_listing;
         if is_sound { Ok(found) } else { Err(miss(found == before.0 && before.1)) }

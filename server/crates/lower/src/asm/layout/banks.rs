@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use amdgpu_isa::{Bank, Class, Kind, Role};
-use amdgpu_program::{Access, Finding, Function, Instruction, Operand, Value};
+use amdgpu_program::{Access, ControlFlow, Finding, Instruction, Operand, Statement, Value};
 use foldhash::HashMap;
 
 use crate::asm::rules;
@@ -52,8 +52,7 @@ fn banked(instruction: &Instruction, setting: u8) -> Option<Instruction> {
     (*operands != *instruction.operands()).then(|| instruction.with_operands(operands))
 }
 
-pub fn apply(function: &mut Function, findings: &mut Vec<Finding>) {
-    let Function { statements, flow, .. } = function;
+pub fn apply(statements: &mut [Statement], flow: &ControlFlow, findings: &mut Vec<Finding>) {
     let blocks = flow.blocks();
     // The setting at each block's start, and the bits in which paths disagree.
     let mut entries: Vec<Option<(u8, u8)>> = vec![None; blocks.len()];

@@ -7,11 +7,12 @@
 use std::ops::Range;
 
 use amdgpu_isa::{Kind, Register};
-use amdgpu_program::{Finding, Marks, Statement};
+use amdgpu_program::{Finding, Marks};
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::flow::{Node, Shape};
+
 use super::pointers::{Use, link_of};
 use crate::asm::rules;
 
@@ -31,20 +32,16 @@ struct Call<'a> {
 }
 
 /// Takes the uses sorted, and with statements numbered within the function.
-pub fn separate(
-    shape: &mut Shape,
-    statements: &[Statement],
-    uses: &[Use],
-    findings: &mut Vec<Finding>,
-) {
-    let link = |at: usize| link_of(&statements[at].instruction);
+pub fn separate(shape: &mut Shape, uses: &[Use], findings: &mut Vec<Finding>) {
+    let statements = &shape.statements;
+    let link = |at: usize| link_of(statements.instruction(at));
     let node_of = |at| shape.nodes.partition_point(|node| node.statements.end <= at);
     let groups = uses.chunk_by(|a, b| a.maker == b.maker);
     let mut makers = HashMap::<Option<Register>, Vec<usize>>::default();
     for group in groups.clone() {
         makers.entry(link(group[0].maker)).or_default().push(group[0].maker);
     }
-    let is_return = |it: &Use| statements[it.jump].instruction.kind() == Kind::SetPc;
+    let is_return = |it: &Use| statements.instruction(it.jump).kind() == Kind::SetPc;
     let call = |returns: &'_ [Use]| {
         returns.iter().all(is_return)
             && returns.iter().any(|it| shape.nodes[node_of(it.jump)].successors.len() > 1)
@@ -53,7 +50,7 @@ pub fn separate(
         .filter(|returns| call(returns))
         .map(|returns| {
             let at = returns[0].maker;
-            let outlives_return = statements[at].instruction.kind() == Kind::GetPc;
+            let outlives_return = statements.instruction(at).kind() == Kind::GetPc;
             Call { at, node: node_of(at), returns, rivals: &makers[&link(at)], outlives_return }
         })
         .collect();
@@ -93,7 +90,7 @@ pub fn separate(
                            this and later ones is not checked";
             findings.push(Finding::new(
                 &rules::UNRESOLVED_JUMP,
-                statements[call.at].origin,
+                statements.statement(call.at).origin,
                 message,
             ));
         }

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use amdgpu_program::{ControlFlow, Finding, Marks, Statement};
+use amdgpu_program::{ControlFlow, Finding, Marks, Statements};
 use smallvec::SmallVec;
 
 use super::addresses::Miss;
 use super::functions::{Code, Jump, Place};
-use super::{calls, pointers};
+use super::joined::Joined;
+use super::{banks, calls, pointers};
 use crate::asm::control::{Control, Destination};
 use crate::asm::rules;
 
@@ -28,6 +29,7 @@ pub struct Edges {
 
 #[derive(Default)]
 pub struct Shape {
+    pub statements: Joined,
     /// The function's own blocks, then copies of them.
     pub nodes: Vec<Node>,
     pub own_nodes: usize,
@@ -52,19 +54,21 @@ pub fn shape(
     let mut edges = Edges { taken, uses: Vec::new() };
     let (nodes, leaving) = pointers::follow(code, &bounds, jumps, &mut edges);
 
-    let mut shape = Shape { nodes, ..Shape::default() };
+    let mut shape =
+        Shape { statements: statements.slice(range.clone()), nodes, ..Shape::default() };
     shape.own_nodes = shape.nodes.len();
     for jump in jumps {
         shape.sets_banks |= jump.control == Control::SetVgprBanks;
         let Some(destination) = jump.control.destination() else { continue };
-        let (statement, at) = (&statements[jump.at], jump.at - range.start);
+        let at = jump.at - range.start;
+        let instruction = shape.statements.instruction(at);
         let is_call = matches!(jump.control, Control::Call(_));
         if !edges.from(jump.at).is_empty() {
-            let is_long = destination == Destination::Register || !pointers::is_short(statement);
+            let is_long = destination == Destination::Register || !pointers::is_short(instruction);
             shape.marks.extend((is_call || is_long).then_some((at, Marks::RESOLVED)));
             continue;
         }
-        let is_conventional = pointers::uses_link_register(&statement.instruction);
+        let is_conventional = pointers::uses_link_register(instruction);
         shape.returns |= is_conventional && !is_call;
         let is_function =
             |place: &Place| starts.binary_search_by_key(&place.at, |it| it.at).is_ok();
@@ -79,7 +83,8 @@ pub fn shape(
             _ => "the destination is unknown",
         };
         let message = format!("{cause}, so the paths through it are not checked");
-        findings.push(Finding::new(&rules::UNRESOLVED_JUMP, statement.origin, message));
+        let origin = shape.statements.statement(at).origin;
+        findings.push(Finding::new(&rules::UNRESOLVED_JUMP, origin, message));
     }
     let labels = &code.stream.labels;
     let own = &labels[labels.partition_point(|label| label.at <= range.start)..];
@@ -88,7 +93,7 @@ pub fn shape(
         while firsts.next_if(|&first| first < at).is_some() {}
         shape.marks.extend((firsts.peek() != Some(&at)).then_some((at, Marks::AFTER_DIRECTIVE)));
     }
-    calls::separate(&mut shape, &statements[range], &edges.uses, findings);
+    calls::separate(&mut shape, &edges.uses, findings);
     shape
 }
 
@@ -132,18 +137,25 @@ pub fn nodes(range: &Range<usize>, jumps: &[Jump], edges: &Edges) -> Vec<Node> {
 }
 
 impl Shape {
-    /// Takes the function's own statements.
-    pub fn apply(mut self, mut statements: Vec<Statement>) -> (Vec<Statement>, ControlFlow) {
-        for (at, marks) in self.marks {
-            statements[at].marks |= marks;
+    /// It has statements.
+    pub fn apply(mut self, findings: &mut Vec<Finding>) -> (Statements, ControlFlow) {
+        let flow = |nodes: Vec<Node>| {
+            ControlFlow::new(nodes.into_iter().map(|node| (node.statements, node.successors)))
+        };
+        if self.nodes.len() == self.own_nodes && !self.sets_banks {
+            return (self.statements.deferred(self.marks), flow(self.nodes));
         }
+        let mut statements = self.statements.into_list(&self.marks);
         for copy in &mut self.nodes[self.own_nodes..] {
             let first = statements.len();
             statements.extend_from_within(copy.statements.clone());
             statements[first..].iter_mut().for_each(|statement| statement.marks |= Marks::COPY);
             copy.statements = first..statements.len();
         }
-        let blocks = self.nodes.into_iter().map(|node| (node.statements, node.successors));
-        (statements, ControlFlow::new(blocks))
+        let flow = flow(self.nodes);
+        if self.sets_banks {
+            banks::apply(&mut statements, &flow, findings);
+        }
+        (statements.into(), flow)
     }
 }

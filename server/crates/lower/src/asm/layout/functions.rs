@@ -11,9 +11,9 @@ use amdgpu_program::{Convention, Finding, Function, Language, Resources};
 use foldhash::HashMap;
 
 use super::addresses::{Addresses, Miss};
+use super::flow;
 use super::labels::Meaning;
 use super::stream::{Data, Stream};
-use super::{banks, flow};
 use crate::asm::control::{Control, Destination};
 use crate::asm::expand::{Attribute, LabelKind, Name, Names};
 use crate::asm::rules;
@@ -64,7 +64,7 @@ impl Code<'_> {
     /// The place this many bytes after the end of a statement.
     pub fn after(&self, at: usize, bytes: i64) -> Result<Place, Miss> {
         let addresses = self.addresses.get_or_init(|| Addresses::of(self.stream));
-        let size = i64::from(self.stream.statements[at].instruction.size());
+        let size = i64::from(self.stream.statements.instruction(at).size());
         addresses.find(self.stream, at, size.saturating_add(bytes)).map(Place::unlabelled)
     }
 
@@ -86,7 +86,7 @@ impl Code<'_> {
     fn is_fallen_into(&self, at: usize) -> bool {
         let Stream { statements, controls, .. } = self.stream;
         let above = at.saturating_sub(MAX_PADDING)..at;
-        let last = above.rev().find(|&at| statements[at].instruction.kind() != Kind::Nop);
+        let last = above.rev().find(|&at| statements.instruction(at).kind() != Kind::Nop);
         let control = last.map(|last| controls.binary_search_by_key(&last, |&(at, _)| at));
         match control {
             Some(Ok(index)) => controls[index].1.falls_through(),
@@ -118,29 +118,22 @@ pub fn split(
     starts.splice(..0, (!is_named).then_some(Place { at: 0, label: 0 }));
     starts.push(Place::unlabelled(code.stream.statements.len() + 1));
 
-    let mut shapes = Vec::with_capacity(starts.len());
-    for bounds in starts.windows(2).map(|pair| pair[0]..pair[1]) {
+    let mut functions = Vec::with_capacity(starts.len());
+    for (index, bounds) in starts.windows(2).map(|pair| pair[0]..pair[1]).enumerate() {
         let within = |at| jumps.partition_point(|jump| jump.at < at);
         let jumps = &jumps[within(bounds.start.at)..within(bounds.end.at)];
-        shapes.push(flow::shape(&code, bounds, jumps, &starts, &mut findings));
-    }
-
-    let mut statements = std::mem::take(&mut stream.statements);
-    let mut functions = Vec::with_capacity(shapes.len());
-    for (index, (shape, start)) in shapes.into_iter().zip(&starts).enumerate().rev() {
-        let own = match start.at {
-            0 => std::mem::take(&mut statements),
-            at => statements.split_off(at),
-        };
-        let Some(first) = own.first().map(|statement| statement.origin) else { continue };
-        let label = stream.labels.get(start.label).filter(|_| is_named || index > 0);
+        let label = code.stream.labels.get(bounds.start.label).filter(|_| is_named || index > 0);
+        let shape = flow::shape(&code, bounds, jumps, &starts, &mut findings);
+        if shape.statements.len() == 0 {
+            continue;
+        }
+        let origin = label.map_or_else(|| shape.statements.statement(0).origin, |it| it.origin);
         let resources = label.and_then(|it| resources.remove(&it.name)).unwrap_or_default();
         let is_callable = shape.returns && resources.descriptor.is_none();
-        let sets_banks = shape.sets_banks;
-        let (statements, flow) = shape.apply(own);
-        let mut function = Function {
+        let (statements, flow) = shape.apply(&mut findings);
+        functions.push(Function {
             name: label.map_or_else(|| UNNAMED.into(), |label| names.text(label.name).clone()),
-            origin: label.map_or(first, |label| label.origin),
+            origin,
             language: Language::Assembly,
             target,
             convention: if is_callable { Convention::Callable } else { Convention::Kernel },
@@ -148,15 +141,7 @@ pub fn split(
             statements,
             flow,
             virtual_registers: Vec::new(),
-        };
-        if sets_banks {
-            banks::apply(&mut function, &mut findings);
-        }
-        functions.push(function);
-    }
-    functions.reverse();
-    if let [first, _, ..] = &mut functions[..] {
-        first.statements.shrink_to_fit();
+        });
     }
     stream.findings.append(&mut findings);
     functions

@@ -8,6 +8,7 @@ mod banks;
 mod calls;
 mod flow;
 mod functions;
+mod joined;
 mod labels;
 mod pointers;
 mod resources;
@@ -23,15 +24,14 @@ use stream::Stream;
 pub fn lay_out(
     expansion: &mut Expansion,
     Finished { files, mut symbols, refusal, .. }: Finished,
-
     cancel: &Cancel,
 ) -> Result<Lowered, Cancelled> {
     let target = expansion.target;
     if let Some(refusal) = refusal {
         return Ok(Lowered { target, files, findings: vec![refusal], ..Lowered::default() });
     }
-    let statements = expansion.take_statements();
-    let mut stream = Stream::join(statements, expansion.outputs(), &expansion.caches.names);
+    let mut stream = Stream::join(expansion.outputs(), &expansion.caches.names);
+    expansion.release();
     let caches = &mut expansion.caches;
     cancel.check()?;
     let mut functions = Vec::new();

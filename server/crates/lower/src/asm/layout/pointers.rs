@@ -5,11 +5,12 @@
 use std::ops::Range;
 
 use amdgpu_isa::{Bank, Class, Kind, Register, Role};
-use amdgpu_program::{Instruction, Statement, Value};
+use amdgpu_program::{Instruction, Value};
 use foldhash::{HashMap, HashSet};
 
 use super::flow::{Edges, Node, nodes};
 use super::functions::{Code, Jump, Place};
+use super::joined::Joined;
 use crate::asm::control::{Control, Destination};
 
 /// How many statements from an addition are searched for the label or constant that it adds.
@@ -68,16 +69,16 @@ pub fn uses_link_register(jump: &Instruction) -> bool {
     register.is_some() && register == Register::new(Bank::Sgpr, 30, 1)
 }
 
-pub fn is_short(branch: &Statement) -> bool {
-    branch.instruction.operand(Role::Simm16).is_some()
+pub fn is_short(branch: &Instruction) -> bool {
+    branch.operand(Role::Simm16).is_some()
 }
 
 /// What the statements after `s_getpc_b64` name, as `target` in `target-.Lpost_getpc`.
 fn named_aim(code: &Code, get_pc: usize) -> Option<Aim> {
-    let following = code.stream.statements.iter().skip(get_pc + 1).take(REACH);
-    let is_plain = |it: &&Statement| {
-        it.instruction.kind() != Kind::GetPc
-            && !it.instruction.is(Class::BRANCH | Class::CALL | Class::RETURN)
+    let statements = &code.stream.statements;
+    let following = (get_pc + 1..statements.len()).take(REACH).map(|at| statements.instruction(at));
+    let is_plain = |it: &&Instruction| {
+        it.kind() != Kind::GetPc && !it.is(Class::BRANCH | Class::CALL | Class::RETURN)
     };
     let end = get_pc + 1 + following.take_while(is_plain).count();
     let mut named = code.named(get_pc + 1..end);
@@ -117,7 +118,7 @@ pub fn follow(
             uses: Vec::new(),
         };
         for jump in jumps {
-            let Some(register) = link_of(&statements[jump.at].instruction) else { continue };
+            let Some(register) = link_of(statements.instruction(jump.at)) else { continue };
             if jump.control == Control::GetPc {
                 let aim = named_aim(code, jump.at).unwrap_or(Aim::After(jump.at, 0));
                 walk.run(jump.at, [jump.at + 1], Pointer { register, aim });
@@ -129,7 +130,7 @@ pub fn follow(
         let known = edges.taken.len();
         edges.uses.clear();
         for (maker, jump, aim) in walk.uses {
-            let is_call = statements[jump].instruction.is(Class::CALL);
+            let is_call = statements.instruction(jump).is(Class::CALL);
             let place = match aim {
                 // A relocation that was not applied leaves zero.
                 Aim::Outside | Aim::After(_, 0) if is_call => None,
@@ -183,7 +184,7 @@ impl Walk<'_> {
         let first = (range.start / STRETCH..range.end.div_ceil(STRETCH)).find_map(|stretch| {
             let touching = self.touching.entry((register, stretch)).or_insert_with(|| {
                 let all = stretch * STRETCH..statements.len().min((stretch + 1) * STRETCH);
-                all.filter(|&at| touches(&statements[at].instruction, register)).collect()
+                all.filter(|&at| touches(statements.instruction(at), register)).collect()
             });
             touching.get(touching.partition_point(|&at| at < range.start)).copied()
         });
@@ -207,7 +208,7 @@ impl Walk<'_> {
                 pending.extend(firsts.map(|first| (first, pointer)));
                 continue;
             };
-            let instruction = &statements[at].instruction;
+            let instruction = statements.instruction(at);
             let is_used = source_of(instruction) == Some(pointer.register);
             self.uses.extend(is_used.then_some((maker, at, pointer.aim)));
             let kept = !instruction.writes().any(|written| written.overlaps(pointer.register));
@@ -240,8 +241,8 @@ fn touches(instruction: &Instruction, register: Register) -> bool {
 }
 
 /// The address that a statement makes from this one.
-fn derive(statements: &[Statement], at: usize, pointer: Pointer) -> Option<Pointer> {
-    let instruction = &statements[at].instruction;
+fn derive(statements: &Joined, at: usize, pointer: Pointer) -> Option<Pointer> {
+    let instruction = statements.instruction(at);
     let holds = |role| instruction.register(role).map(low) == Some(pointer.register);
     let other = if holds(Role::Src0) { Role::Src1 } else { Role::Src0 };
     let sign = match instruction.opcode().name() {
@@ -264,16 +265,16 @@ fn derive(statements: &[Statement], at: usize, pointer: Pointer) -> Option<Point
 }
 
 /// An operand's value, if it is a number or the statements just above make it from numbers.
-fn constant(statements: &[Statement], at: usize, role: Role, reach: usize) -> Option<i32> {
-    let register = match statements[at].instruction.operand(role)?.value {
+fn constant(statements: &Joined, at: usize, role: Role, reach: usize) -> Option<i32> {
+    let register = match statements.instruction(at).operand(role)?.value {
         Value::Immediate(value) => return Some(value as i32),
         Value::Register(register) => register,
         _ => return None,
     };
-    let writes = |at: &usize| statements[*at].instruction.writes().any(|it| it.overlaps(register));
+    let writes = |at: &usize| statements.instruction(*at).writes().any(|it| it.overlaps(register));
     let writer = (at.saturating_sub(reach)..at).rev().find(writes)?;
     let operand = |role| constant(statements, writer, role, reach - (at - writer));
-    match statements[writer].instruction.opcode().name() {
+    match statements.instruction(writer).opcode().name() {
         "S_MOV_B32" => operand(Role::Src0),
         "S_ABS_I32" => Some(operand(Role::Src0)?.wrapping_abs()),
         "S_ADD_U32" | "S_ADD_I32" => Some(operand(Role::Src0)?.wrapping_add(operand(Role::Src1)?)),

@@ -1,10 +1,10 @@
 //! Joins the segments of an expansion into one run of statements, and sorts their events by kind.
 
-use amdgpu_program::{Expansion, ExpansionId, Finding, Origin, Statement};
+use amdgpu_program::{Expansion, Finding, Origin};
 use foldhash::HashMap;
 
+use super::joined::{Joined, rebased};
 use super::resources::Kernel;
-
 use crate::asm::control::Control;
 use crate::asm::expand::{Attribute, Event, LabelKind, Name, Names, Output, origins_mut};
 use crate::asm::{Definition, DefinitionKind, Index, rules};
@@ -12,7 +12,7 @@ use crate::asm::{Definition, DefinitionKind, Index, rules};
 /// Each `at` is the index of the statement that follows.
 #[derive(Default)]
 pub struct Stream {
-    pub statements: Vec<Statement>,
+    pub statements: Joined,
     pub controls: Vec<(usize, Control)>,
     pub labels: Vec<Label>,
     pub references: Vec<Reference>,
@@ -64,30 +64,20 @@ pub struct Data {
 }
 
 impl Stream {
-    /// `statements` are any that were taken out of the first output.
-    pub fn join<'a>(
-        statements: Vec<Statement>,
-        outputs: impl Iterator<Item = &'a Output> + Clone,
-        names: &Names,
-    ) -> Self {
-        let (mut stream, mut first) = (Self { statements, ..Self::default() }, 0);
-        stream.statements.reserve(outputs.clone().map(|output| output.statements.len()).sum());
+    pub fn join<'a>(outputs: impl Iterator<Item = &'a Output> + Clone, names: &Names) -> Self {
+        let mut stream = Self::default();
         stream.expansions.reserve(outputs.clone().map(|output| output.expansions.len()).sum());
         stream.addresses.reserve(outputs.clone().map(|output| output.addresses.len()).sum());
         for output in outputs {
-            let base = stream.expansions.len();
-            let rebase = |origin: Origin| Origin {
-                expansion: origin.expansion.map(|id| ExpansionId::new(base + id.index())),
-                ..origin
-            };
+            let (first, base) = (stream.statements.len(), stream.expansions.len());
+            let rebase = |origin| rebased(origin, base);
             let expansions = output.expansions.iter();
             let expansion =
                 |it: &Expansion| Expansion { kind: it.kind.clone(), call: rebase(it.call) };
             stream.expansions.extend(expansions.map(expansion));
             stream.add_findings(output, rebase);
 
-            let copy = |it: &Statement| Statement { origin: rebase(it.origin), ..it.clone() };
-            stream.statements.extend(output.statements.iter().map(copy));
+            stream.statements.push(&output.kept, base);
             let controls = output.controls.iter();
             stream.controls.extend(controls.map(|&(at, control)| (first + at as usize, control)));
             let addresses = output.addresses.iter();
@@ -95,7 +85,6 @@ impl Stream {
             for (at, event) in &output.events {
                 stream.add_event(first + *at as usize, event, names, rebase);
             }
-            first = stream.statements.len();
         }
         stream
     }

@@ -1,5 +1,7 @@
 //! After any edits, the result equals that of a fresh open.
 
+use amdgpu_program::{Function, Statements};
+
 use super::*;
 
 /// Whole constructs, and their halves.
@@ -72,7 +74,7 @@ fn edits_give_what_a_fresh_open_gives() {
     for seed in 0..seeds {
         let mut random = fastrand::Rng::with_seed(seed);
         let (mut frontend, mut text) = (Frontend::default(), Rope::from_str("a = 0\nb = 0\n"));
-        let mut included = INCLUDED[0];
+        let (mut included, mut by_fingerprint) = (INCLUDED[0], foldhash::HashMap::default());
         for step in 0..50 {
             for _ in 0..random.usize(1..3) {
                 edit(&mut text, &mut random);
@@ -97,8 +99,8 @@ fn edits_give_what_a_fresh_open_gives() {
                 let statements =
                     statements.map(|it| (it.instruction.fingerprint(), it.origin, it.marks));
                 let functions = it.program.functions.iter();
-                let functions =
-                    functions.map(|it| (it.fingerprint(), it.origin, it.resources.clone()));
+                let functions = functions
+                    .map(|it| (it.flow.clone(), it.convention, it.origin, it.resources.clone()));
                 let findings =
                     it.findings.iter().map(|it| (it.at, it.message.clone(), it.fixes.clone()));
                 let files = it.files.iter().map(|it| it.path.clone());
@@ -109,6 +111,14 @@ fn edits_give_what_a_fresh_open_gives() {
                 )
             };
             assert_eq!(all(&edited), all(&fresh), "seed {seed}, step {step}:\n{text}");
+            for Function { statements, .. } in &edited.program.functions {
+                let code = Statements::hash(statements);
+                assert_eq!(*by_fingerprint.entry(statements.fingerprint()).or_insert(code), code);
+                assert_eq!(
+                    format!("{:?}", statements.last()),
+                    format!("{:?}", statements[..].last())
+                );
+            }
         }
     }
 }
