@@ -8,7 +8,7 @@ const LARGEST_KEPT_BLOCK: c_long = 1 << 20;
 
 /// Huge pages take a quarter off a short check. But a virtual machine that has handed free memory back to its host
 /// needs milliseconds for each, so this bounds what they can cost.
-const HUGE_PAGE_TIME: Duration = Duration::from_millis(15);
+const HUGE_PAGE_TIME: Duration = Duration::from_millis(20);
 
 /// Each edit, and each round of fixes, frees lists as long as the document, and the next needs as many. Fresh pages
 /// would cost more than the check, so they are kept until [`release`].

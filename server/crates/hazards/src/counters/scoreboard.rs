@@ -8,6 +8,8 @@ use std::hash::{Hash, Hasher};
 use amdgpu_isa::waits::Counter;
 use amdgpu_isa::{Feature, Register, Target};
 
+use itertools::Itertools;
+
 use super::event::{Event, Events};
 use crate::model::Model;
 use crate::op::Site;
@@ -345,7 +347,11 @@ impl Scoreboard {
     }
 
     pub fn join(&mut self, other: &Self) {
-        self.pending.extend(&other.pending);
+        // Both are in order, and mostly alike.
+        let all = self.pending.iter().merge_by(&other.pending, |a, b| a.key <= b.key);
+        let mut merged = Vec::with_capacity(self.pending.len() + other.pending.len());
+        merged.extend(all);
+        self.pending = merged;
         self.held.vector |= other.held.vector;
         self.held.has_scalar |= other.held.has_scalar;
         self.held.has_other |= other.held.has_other;

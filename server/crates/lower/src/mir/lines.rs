@@ -53,6 +53,16 @@ impl Line {
         Origin { line: number as u32, span, ..Origin::default() }
     }
 
+    /// Whether it could carry its meaning over from another target. One that recurs is lowered once for all its like.
+    fn retarget(&mut self, to: Target) -> bool {
+        let from = self.target.filter(|_| !recurs(&self.meaning));
+        let Some(meaning) = from.and_then(|from| self.meaning.retarget(from, to)) else {
+            return false;
+        };
+        (self.meaning, self.target) = (meaning, Some(to));
+        true
+    }
+
     pub fn needs_meaning(&self, target: Target) -> bool {
         self.shape != Shape::Blank && self.target != Some(target)
     }
@@ -136,7 +146,8 @@ impl Lines {
         }
         for batch in wanted.chunk_by(|a, b| a.1 == b.1).flat_map(|lines| lines.chunks(BATCH)) {
             cancel.check()?;
-            let (target, numbers) = (batch[0].1, self.retarget(batch));
+            let (target, numbers) = (batch[0].1, batch.iter().map(|&(number, _)| number));
+            let numbers: Vec<_> = numbers.filter(|&it| !self.lines[it].retarget(target)).collect();
             let runs = numbers.chunk_by(|a, b| a + 1 == *b);
             let runs: Vec<_> =
                 runs.map(|run| copy_lines(text, run[0]..run[0] + run.len())).collect();
@@ -145,26 +156,6 @@ impl Lines {
             self.lower_batch(numbers.iter().copied().zip(texts), target);
         }
         Ok(())
-    }
-
-    /// Takes the lines that do not recur over from another target. Gives the numbers of the rest.
-    fn retarget(&mut self, batch: &[(usize, Target)]) -> Vec<usize> {
-        let has_own = |&(number, _): &(usize, _)| !recurs(&self.lines[number].meaning);
-        if batch.iter().filter(|it| has_own(it)).count() < PARALLEL_LINES {
-            return batch.iter().map(|&(number, _)| number).collect();
-        }
-        let retarget = |wanted @ &(number, to): &(usize, _)| {
-            let Line { meaning, target, .. } = &self.lines[number];
-            meaning.retarget(target.filter(|_| has_own(wanted))?, to)
-        };
-        let (meanings, mut rest) = (batch.par_iter().map(retarget).collect::<Vec<_>>(), Vec::new());
-        for (&(number, target), meaning) in batch.iter().zip(meanings) {
-            match (meaning, &mut self.lines[number]) {
-                (Some(meaning), line) => (line.meaning, line.target) = (meaning, Some(target)),
-                (None, _) => rest.push(number),
-            }
-        }
-        rest
     }
 
     fn lower_batch<'a>(&mut self, lines: impl Iterator<Item = (usize, &'a str)>, target: Target) {

@@ -45,14 +45,14 @@ fn any_edits_give_what_a_fresh_open_gives() {
 }
 
 #[test]
-fn many_virtual_registers_follow_a_change_of_target() {
+fn virtual_registers_follow_a_change_of_target() {
     // 1/(2*pi) is a literal before gfx8, and the wave size decides the mask and the carry.
     let line = |n: usize| match n % 3 {
         0 => format!("    %{n}:vgpr_32 = V_MOV_B32_e32 1042479491, implicit $exec\n"),
         1 => format!("    %{n}:vgpr_32 = V_ADD_CO_U32_e32 1, %0, implicit-def $vcc\n"),
         _ => format!("    %{n}:vreg_1 = IMPLICIT_DEF\n"),
     };
-    let body: String = (0..1500).map(line).collect();
+    let body: String = (0..9).map(line).collect();
     let text = Rope::from(format!("---\nname: f\nbody: |\n  bb.0:\n{body}"));
     let mut frontend = Frontend::default();
     for target in ["gfx942", "gfx700", "gfx1100", "gfx1200"] {

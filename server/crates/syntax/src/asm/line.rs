@@ -152,10 +152,10 @@ impl<T: From<Line>> Lines<T> {
         self.lines.reserve(lines, bytes);
     }
 
-    /// Bounds the memory. Every [`LineId`] so far may become void.
-    pub fn forget_if_full(&mut self) {
-        self.lines.forget_if_full();
+    /// Bounds the memory. If it returns true, every [`LineId`] so far is void.
+    pub fn forget_if_full(&mut self) -> bool {
         self.shapes.forget_if_full();
+        self.lines.forget_if_full()
     }
 }
 

@@ -271,7 +271,7 @@ impl Expander<'_> {
         // An argument in quotes can bring a comment with it.
         let strip = |text| Comments::default().strip(text, |_| ()).code;
         let texts: Vec<_> = changed.iter().map(|(_, text)| strip(text)).collect();
-        self.caches.reader.lines.forget_if_full();
+        self.caches.reader.forget_if_full();
         let ids =
             self.caches.reader.lines.parse(&texts.iter().map(|text| &**text).collect::<Vec<_>>());
         let mut lines = body.to_vec();

@@ -12,6 +12,7 @@ mod limits;
 mod macros;
 mod output;
 mod printing;
+mod recall;
 mod segments;
 mod source;
 mod symbols;

@@ -11,6 +11,7 @@ use amdgpu_program::{Cancel, Cancelled, FileId, Finding};
 use ropey::Rope;
 
 use super::includes::Inclusion;
+use super::limits::Budget;
 use super::macros::Defined;
 use super::symbols::{Value, reads_version};
 use super::table::{Journal, Table};
@@ -112,6 +113,7 @@ impl Expansion {
         self.caches.reader.lines.reserve(text.len_lines(), text.len_bytes());
         if !self.is_final {
             self.caches.reader.lines.make_room(text.len_lines(), text.len_bytes());
+            self.caches.reader.recall.get_or_insert_default();
         }
         let mut old = VecDeque::from(std::mem::take(&mut self.segments));
         if print || self.is_final {
@@ -267,17 +269,15 @@ impl Expander<'_> {
         let mut line = rest.start;
         while line < rest.end {
             let boundary = old.front().map_or(rest.end, |next| next.lines.start);
-            let work = u64::from(line - rest.start) + self.budget.spent - spent;
-            if !self.is_unfinished() && (line == boundary || work >= length) {
+            let work = |budget: &Budget, line| u64::from(line - rest.start) + budget.spent - spent;
+            if !self.is_unfinished() && (line == boundary || work(&self.budget, line) >= length) {
                 break;
             }
             if line == boundary {
                 old.pop_front();
-            } else if let Some(source) = windows.current.take_line() {
-                self.mode.open_comment = source.open_comment;
-                self.step(source)?;
-                line += 1;
-            } else {
+                continue;
+            }
+            if windows.current.is_done() {
                 self.cancel.check()?;
                 self.advance(windows, text, line, |start| {
                     // The first are short, so that later ones know the symbols at the top.
@@ -285,6 +285,14 @@ impl Expander<'_> {
                     // The further an edit has reached, the further it is likely to.
                     boundary.max(start + rerun / 2).min(start + most).min(rest.end)
                 });
+            }
+            while let Some(source) = windows.current.take_line() {
+                self.mode.open_comment = source.open_comment;
+                self.step(source)?;
+                line += 1;
+                if line == boundary || work(&self.budget, line) >= length {
+                    break;
+                }
             }
         }
         self.raise_register_counts();

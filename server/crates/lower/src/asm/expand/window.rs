@@ -7,9 +7,13 @@ use amdgpu_syntax::asm::{Comments, Lines, Stripped};
 use ropey::Rope;
 
 use super::ahead::Ahead;
+use super::recall::Recall;
 use super::source::MAX_LINE_BYTES;
 use super::{Caches, Expander, Note, Parsed, SourceLine};
 use crate::text::{append_lines, split_lines};
+
+/// A shorter window is read sooner than it is recalled.
+const RECALLED_LINES: usize = if cfg!(test) { 3 } else { 1024 };
 
 /// Its lists are used again for the next stretch, since fresh pages cost more than filling them.
 #[derive(Default)]
@@ -17,7 +21,7 @@ pub struct Window {
     /// One for each text, in the order of first use. Counting a reference for every line would cost more than the
     /// rest of reading it.
     distinct: Vec<SourceLine>,
-    ids: Vec<LineId>,
+    ids: Ids,
     lines: Vec<Placed>,
     /// The number of its first line, and how many have been taken.
     first: u32,
@@ -32,16 +36,81 @@ struct Placed {
     open_comment: Option<u32>,
 }
 
+impl Placed {
+    fn plain(text: u32, indent: u32) -> Self {
+        Self { text, indent, note: Note::None, open_comment: None }
+    }
+}
+
+/// The texts of a window.
+#[derive(Default)]
+struct Ids(Vec<LineId>);
+
+impl Ids {
+    /// Adds it if it is new.
+    #[inline]
+    fn index_of(&mut self, id: LineId, places: &mut Vec<u32>) -> u32 {
+        if places.len() <= id.index() {
+            places.resize(2 * id.index() + 1, 0);
+        }
+        if self.0.get(places[id.index()] as usize) != Some(&id) {
+            places[id.index()] = self.0.len() as u32;
+            self.0.push(id);
+        }
+        places[id.index()]
+    }
+}
+
 /// What windows share.
 #[derive(Default)]
 pub struct Reader {
     pub lines: Lines<Parsed>,
+    /// `None` if no edit will follow.
+    pub recall: Option<Recall>,
     /// By line: its index in the last window that had it.
     places: Vec<u32>,
     text: String,
 }
 
+impl Reader {
+    pub fn forget_if_full(&mut self) {
+        if self.lines.forget_if_full() {
+            self.recall = self.recall.take().map(|_| Recall::default());
+        }
+    }
+}
+
 impl Window {
+    /// The same as [`Self::read`], for lines of the document itself.
+    fn recall(
+        &mut self,
+        reader: &mut Reader,
+        whole: &Rope,
+        numbers: Range<u32>,
+        open_comment: Option<u32>,
+    ) {
+        let Some(recall) = reader.recall.as_mut().filter(|_| numbers.len() >= RECALLED_LINES)
+        else {
+            return self.read(reader, whole, numbers, open_comment);
+        };
+        let known = recall.lines(whole, numbers.clone());
+        if open_comment.is_none() && known.iter().all(Option::is_some) {
+            self.start(&numbers);
+            self.lines.extend(known.iter().flatten().map(|&(id, indent)| {
+                Placed::plain(self.ids.index_of(id, &mut reader.places), indent)
+            }));
+            return self.finish(&reader.lines);
+        }
+        self.read(reader, whole, numbers.clone(), open_comment);
+        let known = reader.recall.iter_mut().flat_map(|it| it.lines(whole, numbers.clone()));
+        let mut before = open_comment;
+        for (known, line) in known.zip(&self.lines) {
+            let is_plain = line.note == Note::None && before.or(line.open_comment).is_none();
+            *known = is_plain.then(|| (self.ids.0[line.text as usize], line.indent));
+            before = line.open_comment;
+        }
+    }
+
     /// `open_comment` is that of the line before these.
     pub fn read(
         &mut self,
@@ -50,27 +119,14 @@ impl Window {
         numbers: Range<u32>,
         mut open_comment: Option<u32>,
     ) {
-        self.clear();
-        self.first = numbers.start;
-        let (Self { distinct, ids, lines, .. }, Reader { lines: cache, places, text }) =
-            (self, reader);
-        cache.forget_if_full();
+        self.start(&numbers);
+        reader.forget_if_full();
+        let (Self { ids, lines, .. }, Reader { lines: cache, places, text, .. }) =
+            (&mut *self, reader);
         text.clear();
         append_lines(whole, numbers.start as usize..numbers.end as usize, text);
-        let mut index_of = |code: &str| {
-            let id = cache.identify(code);
-            if places.len() <= id.index() {
-                places.resize(id.index() + numbers.len(), 0);
-            }
-            if ids.get(places[id.index()] as usize) != Some(&id) {
-                places[id.index()] = ids.len() as u32;
-                ids.push(id);
-            }
-            places[id.index()]
-        };
         let mut comments = Comments { in_block: open_comment.is_some() };
         let mut plain_end = 0;
-        lines.reserve(numbers.len());
         for (line, number) in split_lines(text).zip(numbers.start..) {
             let start = line.as_ptr().addr() - text.as_ptr().addr();
             if plain_end <= start {
@@ -78,7 +134,7 @@ impl Window {
             }
             if start + line.len() < plain_end && line.len() <= MAX_LINE_BYTES {
                 let (code, indent) = Stripped::plain(line);
-                lines.push(Placed { text: index_of(code), indent, note: Note::None, open_comment });
+                lines.push(Placed::plain(ids.index_of(cache.identify(code), places), indent));
                 continue;
             }
             let mut note = Note::None;
@@ -92,17 +148,36 @@ impl Window {
                 (code, note) = ("".into(), Note::TooLong);
             }
             open_comment = comments.in_block.then(|| open_comment.unwrap_or(number));
-            lines.push(Placed { text: index_of(&code), indent, note, open_comment });
+            lines.push(Placed {
+                text: ids.index_of(cache.identify(&code), places),
+                indent,
+                note,
+                open_comment,
+            });
         }
         cache.parse_new();
-        distinct.extend(ids.iter().map(|&id| SourceLine::of(cache[id].clone())));
+        self.finish(cache);
+    }
+
+    fn start(&mut self, numbers: &Range<u32>) {
+        self.clear();
+        self.first = numbers.start;
+        self.lines.reserve(numbers.len());
+    }
+
+    fn finish(&mut self, cache: &Lines<Parsed>) {
+        self.distinct.extend(self.ids.0.iter().map(|&id| SourceLine::of(cache[id].clone())));
     }
 
     fn clear(&mut self) {
         self.distinct.clear();
-        self.ids.clear();
+        self.ids.0.clear();
         self.lines.clear();
         self.taken = 0;
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.taken as usize == self.lines.len()
     }
 
     #[inline]
@@ -141,7 +216,7 @@ impl Expander<'_> {
     ) {
         let Self { caches: Caches { reader, names, .. }, macros, symbols, mode, .. } = self;
         match next.lines.is_empty() {
-            true => current.read(reader, text, line..end(line), mode.open_comment),
+            true => current.recall(reader, text, line..end(line), mode.open_comment),
             false => std::mem::swap(current, next),
         }
         next.clear();
@@ -151,7 +226,7 @@ impl Expander<'_> {
         let open_comment = current.lines.last().and_then(|last| last.open_comment);
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| lower());
-            next.read(reader, text, after..end(after).max(after), open_comment);
+            next.recall(reader, text, after..end(after).max(after), open_comment);
         });
     }
 }

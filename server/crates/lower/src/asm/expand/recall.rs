@@ -1,0 +1,35 @@
+//! What the lines of the document were when they were last read, for an edit that makes all of them run again.
+
+use std::ops::Range;
+
+use amdgpu_syntax::LineId;
+use ropey::Rope;
+
+use crate::text::changed_lines;
+
+/// A line's code and its indent. `None` if its comments matter, or if it has changed.
+pub type Recalled = Option<(LineId, u32)>;
+
+#[derive(Default)]
+pub struct Recall {
+    text: Rope,
+    lines: Vec<Recalled>,
+}
+
+impl Recall {
+    /// Catches up with all edits since the last call, so that small ones cost nothing here.
+    pub fn lines(&mut self, text: &Rope, numbers: Range<u32>) -> &mut [Recalled] {
+        if self.lines.is_empty() || !self.text.is_instance(text) {
+            let (mut lines, mut done) = (Vec::with_capacity(text.len_lines()), 0);
+            self.lines.resize(self.text.len_lines(), None);
+            for change in changed_lines(&self.text, text) {
+                lines.extend(&self.lines[done..change.old.start]);
+                lines.resize(change.new.end, None);
+                done = change.old.end;
+            }
+            lines.extend(&self.lines[done..]);
+            (self.text, self.lines) = (text.clone(), lines);
+        }
+        &mut self.lines[numbers.start as usize..numbers.end as usize]
+    }
+}
