@@ -321,3 +321,11 @@ fn a_silencer_stays_with_its_line() {
 ",
     );
 }
+
+#[test]
+fn a_statement_that_a_comment_cuts_is_checked_and_left_whole() {
+    check(
+        CDNA,
+        "global_load_dword v1, v0, s[0:1]\nv_mov_b32 v2, /* a\n*/ v1 ; withheld\ns_endpgm\n",
+    );
+}

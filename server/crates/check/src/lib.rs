@@ -2,6 +2,7 @@
 
 mod analyses;
 mod comments;
+mod copies;
 mod diagnostic;
 mod fix;
 pub mod registry;

@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use amdgpu_lower::{Lowered, SourceFile};
 use amdgpu_program::{Expansion, FileId, Function, Language, Origin, Selection};
-use foldhash::{HashMap, HashSet};
 
 use crate::comments::Comments;
+use crate::copies::{Copies, Place};
 use crate::{Diagnostic, Settings, text};
 
 /// Where the target came from, strongest first.
@@ -22,11 +22,6 @@ pub enum TargetSource {
     Default,
     Path,
 }
-
-/// A function and one of its statements.
-pub(crate) type Place = (usize, usize);
-
-type Copies = HashMap<(FileId, u32), Vec<Place>>;
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -92,22 +87,6 @@ impl Snapshot {
 
     /// The same for any line, each as the index of a function and of a statement.
     pub fn copies_on(&self, file: FileId, line: u32) -> &[(usize, usize)] {
-        let copies = self.copies.get_or_init(|| {
-            let mut copies = Copies::default();
-            for (index, function) in self.functions().iter().enumerate() {
-                if !function.has_copies() && self.lowered.program.expansions.is_empty() {
-                    continue;
-                }
-                let routines = &function.statements[function.own_statements().len()..];
-                let copied: HashSet<_> = routines.iter().map(|it| it.origin).collect();
-                for (statement, at) in function.statements.iter().map(|it| it.origin).enumerate() {
-                    if at.expansion.is_some() || copied.contains(&at) {
-                        copies.entry((at.file, at.line)).or_default().push((index, statement));
-                    }
-                }
-            }
-            copies
-        });
-        copies.get(&(file, line)).map_or(&[], Vec::as_slice)
+        self.copies.get_or_init(|| Copies::of(&self.lowered)).on(file, line)
     }
 }

@@ -19,7 +19,7 @@ bitflags::bitflags! {
         const INLINE_ASSEMBLY = 1 << 2;
         /// Code that could not be read comes just before it. That may have been any wait, so analyses forget what was pending.
         const AFTER_GAP = 1 << 3;
-        /// Decoded from data words or a code object, so its own text cannot be edited.
+        /// Decoded from data words or joined across a comment, so its own text cannot be edited.
         const DECODED = 1 << 4;
         /// A symbol assignment, conditional, macro definition or other directive comes just before it. Text that
         /// moves across one may change its meaning.
@@ -27,7 +27,7 @@ bitflags::bitflags! {
         /// A copy of a local routine's statement, made for one call so that each returns only to its own caller.
         /// Copies follow all other statements, and are not part of the code's size.
         const COPY = 1 << 6;
-        /// Decoded from words that are not exactly one line, so nothing can be written beside it.
+        /// Its words or its text are not exactly one line, so nothing can be written beside it.
         const OFF_LINE = 1 << 7;
         /// The first after an `ASMSTART`. Even empty inline assembly may claim registers.
         const AFTER_ASMSTART = 1 << 8;

@@ -244,6 +244,12 @@ impl Speller<'_> {
         line.insert(Point::new(number, 0), [&indentation, text, ending].concat())
     }
 
+    /// Whether a block comment starts after it and goes on to later lines.
+    pub(super) fn opens_comment(&self, at: Origin) -> bool {
+        let line = self.line(at);
+        line.comment() != line.tail
+    }
+
     /// Removes a piece of a line with the blanks before it.
     fn erasure(&self, at: Origin) -> TextEdit {
         let line = self.line(at);

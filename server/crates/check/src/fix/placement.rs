@@ -34,7 +34,10 @@ impl Speller<'_> {
                 }
                 _ => self.plan_for_all(diagnostic, rank)?,
             };
-            self.can_correct(&plan).then_some((fix, plan))
+            // The statement may go on after the comment, and then its places are not exact.
+            let is_cut =
+                |edit: &Edit| matches!(*edit, Edit::Text { at, .. } if self.opens_comment(at));
+            (self.can_correct(&plan) && !plan.edits.iter().any(is_cut)).then_some((fix, plan))
         })
     }
 

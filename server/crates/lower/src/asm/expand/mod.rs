@@ -3,6 +3,7 @@
 mod ahead;
 mod arguments;
 mod conditions;
+mod continued;
 mod data;
 mod declarations;
 mod includes;
@@ -140,6 +141,7 @@ struct Expander<'a> {
     collector: Option<Collector>,
     /// The start of an instruction that is written as data.
     words: Vec<words::Word>,
+    begun: Option<continued::Begun>,
     context: Context,
     budget: Budget,
     output: Output,
@@ -169,6 +171,7 @@ impl<'a> Expander<'a> {
             register_counts: [0; 2],
             collector: None,
             words: Vec::new(),
+            begun: None,
             context: Context::default(),
             budget: Budget::for_document(text),
             output: Output::default(),
@@ -178,7 +181,15 @@ impl<'a> Expander<'a> {
         expander
     }
 
+    #[inline]
     fn step(&mut self, source: &SourceLine) -> Run {
+        match source.open_comment.is_some() || self.begun.is_some() {
+            true => self.step_by_comment(source),
+            false => self.run_line(source),
+        }
+    }
+
+    fn run_line(&mut self, source: &SourceLine) -> Run {
         let Parsed { line, directive, .. } = &*source.parsed;
         if self.mode.ended {
             return Ok(());
@@ -199,11 +210,15 @@ impl<'a> Expander<'a> {
         if self.read_block_line(source) {
             return Ok(());
         }
-        if let Note::InlineAssembly(inside) = source.note {
-            self.mode.marks.set(Marks::INLINE_ASSEMBLY, inside);
-            if inside {
-                self.mode.marks |= Marks::AFTER_ASMSTART;
+        match source.note {
+            Note::InlineAssembly(true) => {
+                self.mode.marks |= Marks::INLINE_ASSEMBLY | Marks::AFTER_ASMSTART;
             }
+            Note::InlineAssembly(false) => self.mode.marks -= Marks::INLINE_ASSEMBLY,
+            Note::Continued => {
+                self.mode.marks |= Marks::DECODED | Marks::OFF_LINE | Marks::AFTER_DIRECTIVE;
+            }
+            _ => {}
         }
         if line.labels().len() > 0 || line.kind() != LineKind::Instruction && directive.is_none() {
             if is_listing_header(line.text()) {
@@ -300,6 +315,8 @@ impl<'a> Expander<'a> {
             Context { file, expansion: Some(id), shift, depth: outer.depth + 1, in_body };
         let conditions = self.mode.conditions.len();
         let result = lines.iter().try_for_each(|line| self.step(line));
+        // An include that ends in a comment has been reported.
+        self.begun = None;
         self.abandon_collector();
         if matches!(result, Err(Stop::Exit)) {
             self.mode.conditions.truncate(conditions);
@@ -312,7 +329,7 @@ impl<'a> Expander<'a> {
 
     /// Whether the lines that follow could change what the last ones mean.
     fn is_unfinished(&self) -> bool {
-        self.collector.is_some() || !self.words.is_empty()
+        self.collector.is_some() || !self.words.is_empty() || self.begun.is_some()
     }
 
     fn finish_document(&mut self) {

@@ -221,7 +221,7 @@ impl Expander<'_> {
                         &mut windows,
                     )?;
                     if self.is_unfinished() {
-                        // Lines added below would join the open body or instruction, so this cannot be kept.
+                        // Lines added below would join the open body or statement, so this cannot be kept.
                         self.output = segment.output;
                         break;
                     }

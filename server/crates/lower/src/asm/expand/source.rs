@@ -64,6 +64,8 @@ pub enum Note {
         low_half: Option<i16>,
     },
     TooLong,
+    /// It holds the code of later lines too, from which a comment parted it.
+    Continued,
 }
 
 impl Note {

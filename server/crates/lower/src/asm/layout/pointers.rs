@@ -115,6 +115,7 @@ pub fn follow(
             nodes: &nodes,
             touching: &mut touching,
             steps: STEPS_PER_STATEMENT * range.len(),
+            seen: HashSet::default(),
             uses: Vec::new(),
         };
         for jump in jumps {
@@ -174,6 +175,8 @@ struct Walk<'a> {
     /// The scalar statements that name a register, in each stretch of [`STRETCH`] that was searched.
     touching: &'a mut HashMap<(Register, usize), Vec<usize>>,
     steps: usize,
+    /// Where the current address has been, and in which register.
+    seen: HashSet<(u32, Register)>,
     /// The maker of an address, a jump that uses it, and what it points to by then.
     uses: Vec<(usize, usize, Aim)>,
 }
@@ -193,19 +196,23 @@ impl Walk<'_> {
 
     fn run(&mut self, maker: usize, from: impl IntoIterator<Item = usize>, pointer: Pointer) {
         let (statements, base) = (&self.code.stream.statements, self.range.start);
-        let mut pending: Vec<_> = from.into_iter().map(|at| (at, pointer)).collect();
-        let mut seen = HashSet::default();
-        while let Some((at, pointer)) = pending.pop() {
-            if at >= self.range.end || self.steps == 0 || !seen.insert((at, pointer.register)) {
+        let nodes = self.nodes;
+        let start_of =
+            |&node: &usize, pointer| (base + nodes[node].statements.start, Some(node), pointer);
+        let mut pending: Vec<_> = from.into_iter().map(|at| (at, None, pointer)).collect();
+        self.seen.clear();
+        while let Some((at, node, pointer)) = pending.pop() {
+            if at >= self.range.end
+                || self.steps == 0
+                || !self.seen.insert((at as u32, pointer.register))
+            {
                 continue;
             }
             self.steps -= 1;
-            let node = self.nodes.partition_point(|node| node.statements.end <= at - base);
-            let Node { statements: own, successors } = &self.nodes[node];
+            let find = || nodes.partition_point(|node| node.statements.end <= at - base);
+            let Node { statements: own, successors } = &nodes[node.unwrap_or_else(find)];
             let Some(at) = self.first_touching(at..base + own.end, pointer.register) else {
-                let firsts =
-                    successors.iter().map(|&next| base + self.nodes[next].statements.start);
-                pending.extend(firsts.map(|first| (first, pointer)));
+                pending.extend(successors.iter().map(|next| start_of(next, pointer)));
                 continue;
             };
             let instruction = statements.instruction(at);
@@ -224,11 +231,9 @@ impl Walk<'_> {
                 kept.then_some(pointer).into_iter().chain(derive(statements, at, pointer));
             for result in results {
                 if at + 1 < base + own.end || is_used {
-                    pending.extend(onward.map(|at| (at, result)));
+                    pending.extend(onward.map(|at| (at, None, result)));
                 } else {
-                    let firsts =
-                        successors.iter().map(|&next| base + self.nodes[next].statements.start);
-                    pending.extend(firsts.map(|first| (first, result)));
+                    pending.extend(successors.iter().map(|next| start_of(next, result)));
                 }
             }
         }

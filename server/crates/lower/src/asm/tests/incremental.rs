@@ -37,6 +37,7 @@ const PIECES: &[&str] = &[
     ".include \"one\"\n",
     ".include \"two\"\n",
     "/* a\n\nb */\n",
+    "s_nop /* a\n*/ a\n",
     ".long 1\n",
     ".long 0xbe8000ff\n",
     ".long 0xbf800000, 0xd86c0000\n",

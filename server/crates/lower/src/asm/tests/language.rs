@@ -145,3 +145,13 @@ fn expand_prints_what_runs() {
     let expected = ".set n, 1\n\t.set b, 2\nl0:\n\tglobal_load_dword v4, v[2:3], off offset:8 glc\n\ts_branch l0\n";
     assert_eq!(expanded.unwrap().1, expected);
 }
+
+#[test]
+fn a_statement_goes_on_after_a_comment_of_several_lines() {
+    let text = ".macro m a\ns_nop /* x\n*/ \\a\n.endm\n.set n, /*\n\n*/ 1 /* y\n*/ + 1\n\
+                v_mov_b32 v0, /* a\nb */ v1 /* c\n*/\nl: /* d\n*/ m n";
+    let lowered = lower(text);
+    assert_eq!(findings(&lowered), [""; 0]);
+    assert_eq!(code(&lowered), "v_mov_b32 v0, v1; s_nop 2");
+    assert_eq!(findings(&lower("s_nop 1 /* a\n*/ s_nop 2")), ["1 syntax/modifier"]);
+}
