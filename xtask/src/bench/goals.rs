@@ -19,7 +19,7 @@ struct Goal {
     figures: fn(&Report, &[Report]) -> Vec<Figure>,
 }
 
-const GOALS: [Goal; 10] = [
+const GOALS: [Goal; 11] = [
     Goal::speedup("`check`, whole process", 2.0, 5.0, |it, _| it.speedups(LARGE, &["check"], 50)),
     Goal::speedup("Edit to diagnostics, median", 30.0, 100.0, |it, _| {
         it.speedups(LARGE, &["edit"], 50)
@@ -42,8 +42,11 @@ const GOALS: [Goal; 10] = [
     Goal::speedup("A 100-line file, whole process", 2.0, 5.0, |it, _| {
         it.speedups(SMALL, &["check"], 50)
     }),
-    Goal::cost("Ten times the input: time", "x", 12.0, Some(10.0), |it, all| {
-        it.growth(all, |measure| Some(measure.milliseconds(50)))
+    Goal::cost("Ten times the input: a command's time", "x", 12.0, Some(10.0), |it, all| {
+        it.growth(all, |measure| measure.cpu.map(|_| measure.milliseconds(50)))
+    }),
+    Goal::cost("Ten times the input: the server's time", "x", 12.0, Some(10.0), |it, all| {
+        it.growth(all, |measure| measure.cpu.is_none().then(|| measure.milliseconds(50)))
     }),
     Goal::cost("Ten times the input: memory", "x", 12.0, Some(10.0), |it, all| {
         it.growth(all, Measure::megabytes)
@@ -161,7 +164,7 @@ mod tests {
         assert!(row(0).ends_with("| 3.0x LLVM | mir, check | 2: holds | 5: MISSED |"));
         assert!(row(1).contains("not measured"));
         assert!(
-            row(8)
+            row(9)
                 .ends_with("| 11.0x | mir, check, 1000 to 100000 lines | 12: holds | 10: MISSED |")
         );
     }

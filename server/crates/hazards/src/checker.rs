@@ -66,10 +66,17 @@ impl Checked {
         Ok(Arc::new(Self { solution, suspects, hoists }))
     }
 
+    /// As a number of statements that a quick pass would go through in that time.
+    fn wording_cost(&self) -> usize {
+        256 * self.solution.violations.len()
+    }
+
     fn findings(&self, function: &Function, selection: &Selection) -> Vec<Finding> {
         let mut findings = self.suspects.findings(function);
-        for (index, violation) in self.solution.violations.iter().enumerate() {
-            let mut finding = report::finding(violation, function);
+        let word = |violation| report::finding(violation, function);
+        let worded = passes::map(self.wording_cost(), &self.solution.violations, word);
+        findings.reserve(worded.len());
+        for (index, mut finding) in worded.into_iter().enumerate() {
             match self.hoists.get(&index) {
                 Some(Hoist::Covered) => continue,
                 Some(Hoist::Drain { edits, is_enough }) => {
@@ -142,7 +149,8 @@ impl Checker {
         let findings = |(function, checked): (&Function, &Option<Arc<Checked>>)| {
             checked.as_ref().map_or_else(Vec::new, |checked| checked.findings(function, selection))
         };
-        Ok(program.functions.iter().zip(&self.latest).map(findings).collect())
+        let cost = self.latest.iter().flatten().map(|checked| checked.wording_cost()).sum();
+        Ok(passes::map(cost, program.functions.iter().zip(&self.latest), findings))
     }
 
     /// Solves new small functions on all cores, if there are many.
