@@ -34,11 +34,14 @@ impl Finding {
     }
 
     pub fn with_related(mut self, at: Origin, message: impl Into<String>) -> Self {
+        // Most have one, and a list would make room for four.
+        self.related.reserve_exact(1);
         self.related.push(Related { at, message: message.into() });
         self
     }
 
     pub fn with_fix(mut self, fix: Fix) -> Self {
+        self.fixes.reserve_exact(1);
         self.fixes.push(fix);
         self
     }

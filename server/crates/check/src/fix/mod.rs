@@ -114,25 +114,27 @@ impl<'a> Speller<'a> {
 
     /// The text edits that carry out all of these plans together.
     fn spell(&self, plans: impl IntoIterator<Item = Plan>) -> Option<Vec<TextEdit>> {
-        let mut joined = BTreeMap::<_, Plan>::new();
+        let (mut by_function, mut count) = (BTreeMap::<_, Vec<Plan>>::new(), 0);
         for plan in plans {
-            let whole = joined.entry(plan.function).or_default();
-            whole.function = plan.function;
-            whole.edits.extend(plan.edits);
-            whole.at_calls.extend(plan.at_calls);
+            count += plan.edits.len();
+            by_function.entry(plan.function).or_default().push(plan);
         }
-        let is_large = joined.values().map(|plan| plan.edits.len()).sum::<usize>() >= MANY_EDITS;
         let place = |edit: &TextEdit| (edit.file, edit.start, edit.end);
-        let spell = |(_, mut plan): (_, Plan)| {
+        let spell = |(function, parts): (_, Vec<Plan>)| {
+            let mut plan = Plan { function, ..Plan::default() };
+            for part in parts {
+                plan.edits.extend(part.edits);
+                plan.at_calls.extend(part.at_calls);
+            }
             self.keep_clauses(&mut plan)?;
             self.keep_delay_hints(&mut plan);
             let mut edits = self.lay_out(&plan);
             edits.sort_by_key(place);
             Some((edits, self.growth(&plan)))
         };
-        let spelled: Option<Vec<_>> = match is_large {
-            true => joined.into_par_iter().map(spell).collect(),
-            false => joined.into_iter().map(spell).collect(),
+        let spelled: Option<Vec<_>> = match count {
+            ..MANY_EDITS => by_function.into_iter().map(spell).collect(),
+            _ => by_function.into_par_iter().map(spell).collect(),
         };
         let (mut parts, growth): (Vec<_>, Vec<_>) = spelled?.into_iter().unzip();
         parts.push(self.corrections(growth.concat())?);

@@ -161,8 +161,11 @@ impl<'a> Draft<'a> {
 
     fn fusion(&self, nodes: Range<usize>) -> Fusion {
         let start = self.window.range.start;
-        let (mut pairs, mut edits) = (Vec::new(), Vec::new());
-        for line in self.lines.iter().filter(|line| nodes.contains(&line.node)) {
+        let lines = self.lines.iter().filter(|line| nodes.contains(&line.node));
+        let count = |line: &Line| 2 * line.fused.iter().len() + line.moved_to.iter().len();
+        let (mut pairs, mut edits) =
+            (Vec::new(), Vec::with_capacity(lines.clone().map(count).sum()));
+        for line in lines {
             let at = start + line.node;
             if let Some((other, instruction)) = &line.fused {
                 let other = start + other;

@@ -90,7 +90,9 @@ impl<'a> Window<'a> {
             let half = Half::of(function.instruction(at)).filter(|_| editable.is_free(at))?;
             Some(pairer.spellings(half))
         };
-        let spellings: Vec<_> = range.clone().map(spell).collect();
+        // One size for all windows lets each take the memory of the last.
+        let mut spellings = Vec::with_capacity(CAPACITY);
+        spellings.extend(range.clone().map(spell));
         let near = near(function, range.clone(), set(&|at| spellings[at - range.start].is_some()));
         if near.iter().all(|&nodes| nodes == 0) {
             return None;
