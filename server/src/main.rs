@@ -15,9 +15,9 @@ const STACK_BYTES: usize = 16 << 20;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    memory::configure();
     // The first thread's stack is too small on some systems. A panic has printed its message by now.
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(cli::run);
-    memory::configure();
     let status = thread.ok().and_then(|thread| thread.join().ok());
     ExitCode::from(status.unwrap_or(cli::Status::Failed) as u8)
 }

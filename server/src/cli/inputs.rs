@@ -191,6 +191,7 @@ impl Reader {
             })
         };
         if let [only] = sources {
+            crate::memory::expect_file(only.path.metadata().map_or(0, |file| file.len()));
             return Ok(vec![work(only)]);
         }
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} files, {eta} left")?;

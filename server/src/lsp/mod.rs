@@ -29,8 +29,6 @@ use protocol::Backend;
 
 /// Serves on standard input and output. Returns whether the client asked to shut down before it left.
 pub fn serve() -> Result<bool> {
-    // A server would only hold their unused parts.
-    crate::memory::stop_huge_pages();
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .thread_stack_size(crate::STACK_BYTES)

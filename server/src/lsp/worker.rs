@@ -211,7 +211,9 @@ impl Worker {
         if before.as_ref().is_some_and(|(version, _)| *version == job.version) {
             server.refresh();
         }
-        if start.elapsed() > FAR_REACHING || self.statement_count() > passes::LONG {
+        // A check of MIR can take memory faster than another thread frees it.
+        let is_far_reaching = job.language == Language::Assembly && start.elapsed() > FAR_REACHING;
+        if is_far_reaching || self.statement_count() > passes::LONG {
             rayon::spawn(move || drop(before));
         }
 

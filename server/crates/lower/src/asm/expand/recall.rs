@@ -5,10 +5,11 @@ use std::ops::Range;
 use amdgpu_syntax::LineId;
 use ropey::Rope;
 
+use super::Note;
 use crate::text::changed_lines;
 
-/// A line's code and its indent. `None` if its comments matter, or if it has changed.
-pub type Recalled = Option<(LineId, u32)>;
+/// A line's code, indent and note. `None` if a comment crosses one of its ends, or if it has changed.
+pub type Recalled = Option<(LineId, u32, Note)>;
 
 #[derive(Default)]
 pub struct Recall {

@@ -96,8 +96,9 @@ impl Window {
         let known = recall.lines(whole, numbers.clone());
         if open_comment.is_none() && known.iter().all(Option::is_some) {
             self.start(&numbers);
-            self.lines.extend(known.iter().flatten().map(|&(id, indent)| {
-                Placed::plain(self.ids.index_of(id, &mut reader.places), indent)
+            self.lines.extend(known.iter().flatten().map(|&(id, indent, note)| Placed {
+                note,
+                ..Placed::plain(self.ids.index_of(id, &mut reader.places), indent)
             }));
             return self.finish(&reader.lines);
         }
@@ -105,8 +106,8 @@ impl Window {
         let known = reader.recall.iter_mut().flat_map(|it| it.lines(whole, numbers.clone()));
         let mut before = open_comment;
         for (known, line) in known.zip(&self.lines) {
-            let is_plain = line.note == Note::None && before.or(line.open_comment).is_none();
-            *known = is_plain.then(|| (self.ids.0[line.text as usize], line.indent));
+            let stands_alone = before.or(line.open_comment).is_none();
+            *known = stands_alone.then(|| (self.ids.0[line.text as usize], line.indent, line.note));
             before = line.open_comment;
         }
     }
