@@ -168,4 +168,19 @@ mod tests {
                 .ends_with("| 11.0x | mir, check, 1000 to 100000 lines | 12: holds | 10: MISSED |")
         );
     }
+
+    #[test]
+    fn a_command_grows_in_its_own_row() {
+        let mut reports = [report(Shape::Mir, 1_000, 10, 1), report(Shape::Mir, LARGE, 363, 121)];
+        assert!(GOALS[8].row(&reports).contains("not measured"));
+        for report in &mut reports {
+            report.measures[0].cpu = Some(Default::default());
+        }
+        assert!(
+            GOALS[8]
+                .row(&reports)
+                .ends_with("| 11.0x | mir, check, 1000 to 100000 lines | 12: holds | 10: MISSED |")
+        );
+        assert!(GOALS[9].row(&reports).contains("not measured"));
+    }
 }

@@ -71,14 +71,13 @@ impl Shape {
 /// Writes one wait or nop in twenty twice, so that the rewrites which remove them have work at every size.
 pub fn with_spare_waits(text: &str) -> String {
     let mut random = Rng::with_seed(1);
-    let copies = |line: &str| {
+    let mut copies = |line: &str| {
         let code = line.trim_start().to_lowercase();
         1 + usize::from(
             (code.starts_with("s_wait") || code.starts_with("s_nop")) && random.u8(..20) == 0,
         )
     };
-    let lines = text.split_inclusive('\n');
-    lines.clone().zip(lines.map(copies)).map(|(line, count)| line.repeat(count)).collect()
+    text.split_inclusive('\n').map(|line| line.repeat(copies(line))).collect()
 }
 
 const KERNEL_LINES: usize = 525;

@@ -102,9 +102,9 @@ pub(crate) fn blocks(document: Document, within: Range<u32>) -> Vec<Symbol> {
     let lines = document.search(|searches| {
         searches.blocks.lines(document.text(), |text| text::lines_containing(text, "bb.")).to_vec()
     });
-    let lines = lines.into_iter();
-    let lines =
-        lines.filter(|line| within.contains(line) && !document.line(*line).contains("%bb."));
+    let lines = lines
+        .into_iter()
+        .filter(|line| within.contains(line) && !document.line(*line).contains("%bb."));
     let labels =
         document.words(lines).into_iter().filter(|(_, it)| it.sort == Sort::Block && it.defines);
     labels

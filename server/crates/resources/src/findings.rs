@@ -49,8 +49,9 @@ impl Checker {
             };
             let used = || {
                 let key = function.statements.fingerprint();
-                let used = known_used.get(&key).copied();
-                *self.used.entry(key).or_insert(used.unwrap_or_else(|| Counts::used_by(function)))
+                *self.used.entry(key).or_insert_with(|| {
+                    known_used.get(&key).copied().unwrap_or_else(|| Counts::used_by(function))
+                })
             };
             let mut findings =
                 Kernel::new(function, limits, used).map_or(Vec::new(), |kernel| kernel.findings());

@@ -7,7 +7,6 @@ use std::hash::{Hash, Hasher};
 
 use amdgpu_isa::waits::Counter;
 use amdgpu_isa::{Feature, Register, Target};
-
 use itertools::Itertools;
 
 use super::event::{Event, Events};

@@ -175,10 +175,14 @@ impl Copies {
     }
 
     fn add(&mut self, segment: u32, knowledge: Knowledge) -> u32 {
-        if knowledge.len() > 0 && self.knowledge.last() != Some(&knowledge) {
-            self.knowledge.push(knowledge);
-        }
-        let knowledge = if knowledge.len() > 0 { self.knowledge.len() as u32 - 1 } else { 0 };
+        let knowledge = if knowledge.len() > 0 {
+            if self.knowledge.last() != Some(&knowledge) {
+                self.knowledge.push(knowledge);
+            }
+            self.knowledge.len() as u32 - 1
+        } else {
+            0
+        };
         let copy = self.all.len() as u32;
         let earlier = self.by_segment[segment as usize].0.replace(copy);
         self.all.push(Version { segment, knowledge, earlier });

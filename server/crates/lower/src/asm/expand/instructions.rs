@@ -61,10 +61,11 @@ impl Lowering {
 pub struct Variants(HashMap<u64, (Arc<Parsed>, Arc<Lowering>)>);
 
 impl Variants {
-    pub fn forget_if_full(&mut self) {
+    fn remember(&mut self, key: u64, line: Arc<Parsed>, lowering: Arc<Lowering>) {
         if self.0.len() > MAX_VARIANTS {
             self.0.clear();
         }
+        self.0.insert(key, (line, lowering));
     }
 }
 
@@ -101,8 +102,7 @@ impl Expander<'_> {
         let known = known.filter(|(line, it)| Arc::ptr_eq(line, parsed) && *it.reads == *reads);
         let variant = known.map(|(_, lowering)| lowering.clone()).unwrap_or_else(|| {
             let lowering = Arc::new(Lowering::new(parsed, target, self.scope()));
-            self.caches.variants.forget_if_full();
-            self.caches.variants.0.insert(key, (parsed.clone(), lowering.clone()));
+            self.caches.variants.remember(key, parsed.clone(), lowering.clone());
             lowering
         });
         self.add_lowered(source, &variant);

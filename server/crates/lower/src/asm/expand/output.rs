@@ -53,7 +53,6 @@ pub enum Event {
         origin: Origin,
         is_relocated: bool,
     },
-
     /// Data among the code.
     Bytes {
         count: Option<u64>,

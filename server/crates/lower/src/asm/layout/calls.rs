@@ -12,7 +12,6 @@ use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::flow::{Node, Shape};
-
 use super::pointers::{Use, link_of};
 use crate::asm::rules;
 

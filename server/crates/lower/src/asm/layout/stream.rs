@@ -126,7 +126,6 @@ impl Stream {
             Event::Reference { name, origin, is_relocated } => {
                 self.references.push(Reference { at, name, origin: rebase(origin), is_relocated });
             }
-
             Event::Bytes { count, origin, is_word } => {
                 self.fillers.push((at, count.map_or(Filler::Uncounted, Filler::Bytes)));
                 self.add_data(at, rebase(origin), is_word);
