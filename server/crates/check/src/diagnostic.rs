@@ -171,7 +171,7 @@ pub(crate) fn is_missing_wait(rule: &Rule) -> bool {
     matches!(registry::family(rule), "hazard" | "wait")
 }
 
-fn describe(expansion: &Expansion) -> Related {
+fn describe(expansion: Expansion) -> Related {
     let message = match &expansion.kind {
         ExpansionKind::Macro(name) => format!("in this call of `{name}`"),
         ExpansionKind::Repeat { round } => format!("in round {} of this repeat", round + 1),

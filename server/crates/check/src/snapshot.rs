@@ -70,14 +70,14 @@ impl Snapshot {
     }
 
     /// The expansions that led to `at`, innermost first.
-    pub fn expansions(&self, at: Origin) -> impl Iterator<Item = &Expansion> {
-        let around = |at: Origin| self.lowered.program.expansions.get(at.expansion?.index());
+    pub fn expansions(&self, at: Origin) -> impl Iterator<Item = Expansion> {
+        let around = |at: Origin| Some(self.lowered.program.expansions.get(at.expansion?));
         std::iter::successors(around(at), move |inner| around(inner.call))
     }
 
     /// `at`, then each call that led to it.
     pub fn chain(&self, at: Origin) -> impl Iterator<Item = Origin> {
-        std::iter::once(at).chain(self.expansions(at).map(|expansion| expansion.call))
+        self.lowered.program.expansions.chain(at)
     }
 
     /// Every statement that this line of a macro, repeat, include or copied routine gave. Empty for any other line.

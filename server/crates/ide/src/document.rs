@@ -145,19 +145,21 @@ impl<'a> Document<'a> {
         find(searches.entry(self.file).or_default())
     }
 
-    /// Labels, symbols and macros, in the order in which the assembler meets them.
-    pub(crate) fn definitions(self) -> &'a [Definition] {
-        &self.snapshot.lowered.index.definitions
+    pub(crate) fn definitions(
+        self,
+    ) -> impl DoubleEndedIterator<Item = Definition<&'a Arc<str>>> + Clone {
+        self.snapshot.lowered.index.definitions()
     }
 
     pub(crate) fn names(self) -> &'a Names {
         self.memo.names.get_or_init(|| {
             let mut names = Names::default();
-            for definition in self.definitions() {
-                let name = definition.name.clone();
-                match Sort::of(definition) {
-                    Sort::Macro => drop(names.macros.insert(name, definition.origin)),
-                    sort => drop(names.symbols.insert(name, sort)),
+            // The last definition counts. A counter has thousands.
+            for Definition { name, origin, kind } in self.definitions().rev() {
+                match Sort::of(kind) {
+                    Sort::Macro => drop(names.macros.entry(name.clone()).or_insert(origin)),
+                    _ if names.symbols.contains_key(name) => {}
+                    sort => drop(names.symbols.insert(name.clone(), sort)),
                 }
             }
             names
@@ -166,8 +168,8 @@ impl<'a> Document<'a> {
 }
 
 impl Sort {
-    pub(crate) fn of(definition: &Definition) -> Self {
-        match definition.kind {
+    pub(crate) fn of(kind: DefinitionKind) -> Self {
+        match kind {
             DefinitionKind::Label => Self::Label,
             DefinitionKind::Symbol { .. } => Self::Symbol,
             DefinitionKind::Macro { .. } => Self::Macro,

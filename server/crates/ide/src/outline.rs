@@ -87,14 +87,16 @@ fn names(document: Document) -> Vec<Symbol> {
         Some(_) if is_single => false,
         _ => at.file == document.file && document.line_of(at) == Some(at.line),
     };
-    let own = document.definitions().iter().filter(|it| is_written(it.origin));
-    let symbols = own.unique_by(|it| (&it.name, Sort::of(it) == Sort::Macro)).map(|definition| {
-        let mut symbol = Symbol::new(&definition.name, Sort::of(definition), definition.origin);
-        if let DefinitionKind::Macro { last_line } = definition.kind {
-            symbol.lines.end = symbol.lines.end.max(last_line + 1);
-        }
-        symbol
-    });
+    let own = document.definitions().filter(|it| is_written(it.origin));
+    let symbols =
+        own.unique_by(|it| (it.name, Sort::of(it.kind) == Sort::Macro)).map(|definition| {
+            let mut symbol =
+                Symbol::new(definition.name, Sort::of(definition.kind), definition.origin);
+            if let DefinitionKind::Macro { more_lines } = definition.kind {
+                symbol.lines.end += more_lines;
+            }
+            symbol
+        });
     symbols.sorted_by_key(|symbol| symbol.at.line).collect()
 }
 

@@ -3,6 +3,7 @@
 mod cancel;
 mod edges;
 mod edit;
+mod expansions;
 mod finding;
 mod flow;
 mod function;
@@ -11,6 +12,7 @@ mod layout;
 mod origin;
 pub mod pair;
 pub mod passes;
+mod placement;
 mod rule;
 mod statements;
 mod timing;
@@ -18,12 +20,14 @@ mod timing;
 pub use cancel::{Cancel, Cancelled};
 pub use edges::Edges;
 pub use edit::{Edit, Fix, Safety};
+pub use expansions::{Expansion, ExpansionKind, Expansions};
 pub use finding::{Finding, Related};
 pub use flow::{Block, ControlFlow};
 pub use function::{Convention, Declared, Function, Marks, Resources, Statement, VirtualRegister};
 pub use instruction::{Access, AddressSpaces, Instruction, MemoryAccess, Operand, Value};
 pub use layout::Placed;
-pub use origin::{Expansion, ExpansionId, ExpansionKind, FileId, Origin, PackedSpan, Span};
+pub use origin::{ExpansionId, FileId, Origin, PackedSpan, Span};
+pub use placement::Placement;
 pub use rule::{Example, Rule, Selection, Severity};
 pub use statements::Statements;
 pub use timing::longest_nop;
@@ -48,8 +52,7 @@ impl Language {
 pub struct Program {
     /// In source order.
     pub functions: Vec<Function>,
-    /// Indexed by [`ExpansionId`].
-    pub expansions: Vec<Expansion>,
+    pub expansions: Expansions,
 }
 
 impl Program {

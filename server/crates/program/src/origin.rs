@@ -2,7 +2,6 @@
 
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
-use std::sync::Arc;
 
 /// The document, or a file that it includes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -69,19 +68,4 @@ impl ExpansionId {
     pub fn index(self) -> usize {
         self.0.get() as usize - 1
     }
-}
-
-/// One call of a macro, one round of a repeat, or one inclusion of a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Expansion {
-    pub kind: ExpansionKind,
-    /// The call or directive. Its own `expansion` leads outward.
-    pub call: Origin,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ExpansionKind {
-    Macro(Arc<str>),
-    Repeat { round: u32 },
-    Include,
 }

@@ -161,9 +161,9 @@ impl Speller<'_> {
 
     /// Where the plan adds or removes bytes, in every expansion of the lines that it changes.
     pub(super) fn growth(&self, plan: &Plan) -> Vec<Growth> {
-        let matters = |&index: &usize| match self.snapshot.lowered.program.expansions[..] {
-            [] => !self.distances(index).all.is_empty(),
-            _ => self.has_distances(),
+        let matters = |&index: &usize| match self.snapshot.lowered.program.expansions.is_empty() {
+            true => !self.distances(index).all.is_empty(),
+            false => self.has_distances(),
         };
         let known = plan.function.filter(matters).zip(self.function(plan));
         let Some((index, function)) = known else { return Vec::new() };

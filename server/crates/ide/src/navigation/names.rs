@@ -93,8 +93,9 @@ pub(crate) fn definitions(document: Document, line: u32, word: &Word) -> Vec<Ori
 
 /// The assembled definition that is in force at a line. Where that is not clear, all of them.
 pub(crate) fn defining(document: Document, line: u32, name: &str, is_macro: bool) -> Vec<Origin> {
-    let all = document.definitions().iter();
-    let named = all.filter(|it| *it.name == *name && (Sort::of(it) == Sort::Macro) == is_macro);
+    let all = document.definitions();
+    let named =
+        all.filter(|it| **it.name == *name && (Sort::of(it.kind) == Sort::Macro) == is_macro);
     let origins = named.map(|it| it.origin);
     let before = origins.clone().rfind(|&at| document.line_of(at).is_some_and(|it| it <= line));
     before.map_or_else(|| origins.unique_by(|at| (at.file, at.line)).collect(), |at| vec![at])

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use amdgpu_program::{FileId, Marks, Origin, Related, Span};
+use amdgpu_program::{FileId, Marks, Origin, Placement, Related, Span};
 use amdgpu_syntax::asm::Comments;
 
 use super::print;
@@ -12,11 +12,9 @@ use crate::Lowered;
 /// How many lines above inline assembly are searched for its `.loc`.
 const LOCATION_REACH: usize = 256;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Index {
-    /// In the order in which the assembler meets them. Of the assignments to a symbol within one
-    /// macro call or repeat, only the last is here.
-    pub definitions: Vec<Definition>,
+    pub(super) definitions: Vec<(Arc<Vec<Definition>>, Placement)>,
     /// The lines that a condition skips, outside macros and repeats.
     pub inactive: Vec<(FileId, Range<u32>)>,
     /// The quoted name of each `.include`, and its file.
@@ -25,9 +23,9 @@ pub struct Index {
     pub sources: Vec<(u32, Arc<str>)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Definition {
-    pub name: Arc<str>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Definition<Name = Arc<str>> {
+    pub name: Name,
     /// Spans the name.
     pub origin: Origin,
     pub kind: DefinitionKind,
@@ -36,22 +34,36 @@ pub struct Definition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DefinitionKind {
     Label,
-    Symbol { value: Option<i64> },
-    Macro { last_line: u32 },
+    Symbol {
+        value: Option<i64>,
+    },
+    /// It ends this many lines below its name.
+    Macro {
+        more_lines: u32,
+    },
+}
+
+impl Index {
+    /// Labels, symbols and macros, in the order in which the assembler meets them. Of the assignments to a symbol
+    /// within one macro call or repeat, only the last is here.
+    pub fn definitions(&self) -> impl DoubleEndedIterator<Item = Definition<&Arc<str>>> + Clone {
+        self.definitions.iter().flat_map(|(part, placement)| {
+            part.iter().map(|Definition { name, origin, kind }| Definition {
+                name,
+                origin: placement.place(*origin),
+                kind: *kind,
+            })
+        })
+    }
 }
 
 impl Lowered {
-    /// The origin, then each call, repeat or include that led to it.
-    fn chain(&self, origin: Origin) -> impl Iterator<Item = Origin> {
-        let outer = |origin: &Origin| Some(self.program.expansions[origin.expansion?.index()].call);
-        std::iter::successors(Some(origin), outer)
-    }
-
     /// The last assignment on or above this line, or else the first of all.
     pub fn symbol_value(&self, name: &str, file: FileId, line: u32) -> Option<i64> {
-        let assignments = self.index.definitions.iter().filter(|it| *it.name == *name);
-        let place = |it: &Definition| self.chain(it.origin).filter(|at| at.file == file).last();
-        let above = assignments.clone().rfind(|it| place(it).is_some_and(|at| at.line <= line));
+        let assignments = self.index.definitions().filter(|it| **it.name == *name);
+        let place = |at| self.program.expansions.chain(at).filter(|at| at.file == file).last();
+        let above =
+            assignments.clone().rfind(|it| place(it.origin).is_some_and(|at| at.line <= line));
         match above.or(assignments.clone().next())?.kind {
             DefinitionKind::Symbol { value } => value,
             _ => None,
@@ -60,7 +72,7 @@ impl Lowered {
 
     /// The instructions that the macro call or repeat on this line gives when it first runs.
     pub fn expansion_at(&self, file: FileId, line: u32) -> Vec<String> {
-        let mut calls = self.program.expansions.iter().map(|expansion| expansion.call);
+        let mut calls = self.program.expansions.calls();
         let Some(call) = calls.find(|call| call.file == file && call.line == line) else {
             return Vec::new();
         };
@@ -68,7 +80,9 @@ impl Lowered {
             function.own_statements().iter().map(|statement| (statement, function.target))
         });
         statements
-            .filter(|(statement, _)| self.chain(statement.origin).skip(1).any(|at| at == call))
+            .filter(|(statement, _)| {
+                self.program.expansions.chain(statement.origin).skip(1).any(|at| at == call)
+            })
             .map(|(statement, target)| print::instruction(&statement.instruction, target, &[]))
             .collect()
     }

@@ -11,9 +11,9 @@ use foldhash::quality::FixedState;
 
 use super::arguments::{Parameter, Reader, Substitution};
 use super::source::MAX_LINE_BYTES;
-use super::{Event, Expander, Name, Run, SourceLine, Stop, Value, limits};
+use super::{Expander, Name, Run, SourceLine, Stop, Value, limits};
 use crate::asm::directive::{Directive, Repeat};
-use crate::asm::rules;
+use crate::asm::{Definition, DefinitionKind, rules};
 
 /// After this many rounds, the cost of a whole repeat is foreseen from them.
 const SAMPLE_ROUNDS: u64 = 16;
@@ -131,7 +131,8 @@ impl Expander<'_> {
             self.symbols.set(counter, None);
         }
         let name = self.caches.names.text(id).clone();
-        self.output.push(Event::Macro { name: name.clone(), origin, last_line });
+        let kind = DefinitionKind::Macro { more_lines: last_line.saturating_sub(origin.line) };
+        self.output.definitions.push(Definition { name: name.clone(), origin, kind });
         let definition = Macro { name, parameters, body, counter, fingerprint: hasher.finish() };
         let Origin { file, line, .. } = origin;
         self.macros.set(id, Some(Defined { definition: definition.into(), file, line }));

@@ -32,7 +32,7 @@ use amdgpu_syntax::asm::{Expr, LineKind};
 use ropey::Rope;
 
 use super::directive::{Directive, directives};
-use super::rules;
+use super::{Definition, DefinitionKind, rules};
 use crate::suggest::closest;
 use crate::{Files, Options};
 use conditions::Condition;
@@ -372,6 +372,8 @@ impl<'a> Expander<'a> {
             }
             let origin = Origin { span: source.indented(span), ..self.origin(source) };
             self.output.push(Event::Label { name, origin, kind });
+            let name = self.caches.names.text(name).clone();
+            self.output.definitions.push(Definition { name, origin, kind: DefinitionKind::Label });
         }
         self.print_labels(source);
     }

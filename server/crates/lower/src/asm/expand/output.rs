@@ -3,19 +3,24 @@
 use std::sync::Arc;
 
 use amdgpu_isa::Target;
-use amdgpu_program::{Edit, Expansion, ExpansionKind, FileId, Finding, Origin, Statement};
+use amdgpu_program::{
+    Edit, Expansion, ExpansionKind, FileId, Finding, Origin, Placement, Statement, Statements,
+};
 use foldhash::HashMap;
 
 use super::kept::Kept;
 use super::symbols::Value;
 use super::table::Name;
+use crate::asm::Definition;
 use crate::asm::control::Control;
 
 /// Its origins number their expansions within it.
 #[derive(Default)]
 pub struct Output {
-    /// Once it is finished, they are in `kept`.
+    /// Once it is finished, these three are in `kept`.
     pub(super) statements: Vec<Statement>,
+    pub(super) expansions: Vec<Expansion>,
+    pub(super) definitions: Vec<Definition>,
     pub kept: Kept,
     /// Each with the number of statements before it.
     pub events: Vec<(u32, Event)>,
@@ -23,14 +28,13 @@ pub struct Output {
     pub controls: Vec<(u32, Control)>,
     /// The statements whose address a listing gives.
     pub addresses: Vec<(u32, u64)>,
-    pub expansions: Vec<Expansion>,
     pub findings: Vec<Finding>,
     /// How many findings came before something went unread that may define any name.
     pub blind_after: Option<usize>,
     pub targets: Vec<Declaration>,
     /// It read a symbol that holds the version of the processor.
     pub tests_target: bool,
-    /// Where a symbol's latest assignment is among the events, and the line that led to it.
+    /// Where a symbol's latest assignment is among the definitions, and the line that led to it.
     assignments: HashMap<Name, (usize, Origin)>,
 }
 
@@ -77,16 +81,6 @@ pub enum Event {
         field: Field,
         value: Value,
         origin: Origin,
-    },
-    Symbol {
-        name: Name,
-        origin: Origin,
-        value: Option<i64>,
-    },
-    Macro {
-        name: Arc<str>,
-        origin: Origin,
-        last_line: u32,
     },
     Include {
         origin: Origin,
@@ -145,8 +139,6 @@ impl Event {
             | Self::Bytes { origin, .. }
             | Self::Descriptor { origin, .. }
             | Self::Field { origin, .. }
-            | Self::Symbol { origin, .. }
-            | Self::Macro { origin, .. }
             | Self::Include { origin, .. } => Some(origin),
             _ => None,
         }
@@ -169,27 +161,32 @@ impl Output {
     }
 
     /// Keeps a symbol's last assignment for each written line, or loops over a counter would flood the index.
-    pub fn assign(&mut self, name: Name, origin: Origin, value: Option<i64>) {
-        let mut written = origin;
+    pub fn assign(&mut self, name: Name, definition: Definition) {
+        let mut written = definition.origin;
         while let Some(outer) = written.expansion.map(|id| &self.expansions[id.index()])
             && outer.kind != ExpansionKind::Include
         {
             written = outer.call;
         }
-        let event = Event::Symbol { name, origin, value };
         match self.assignments.get(&name) {
-            Some(&(index, last)) if last == written => self.events[index].1 = event,
+            Some(&(index, last)) if last == written => self.definitions[index] = definition,
             _ => {
-                self.assignments.insert(name, (self.events.len(), written));
-                self.push(event);
+                self.assignments.insert(name, (self.definitions.len(), written));
+                self.definitions.push(definition);
             }
         }
     }
 
-    /// `sources` are those of [`Kept::new`].
+    /// `sources` are the first lines of the segment and of the macros that it uses.
     pub fn finish(&mut self, sources: impl Iterator<Item = u32>) {
         self.assignments = HashMap::default();
-        self.kept = Kept::new(std::mem::take(&mut self.statements), sources);
+        self.kept = Kept {
+            fingerprint: Statements::hash(&self.statements),
+            statements: std::mem::take(&mut self.statements).into(),
+            expansions: std::mem::take(&mut self.expansions).into(),
+            definitions: std::mem::take(&mut self.definitions).into(),
+            placement: Placement::new(sources),
+        };
     }
 
     pub fn shrink_to_fit(&mut self) {
@@ -198,6 +195,7 @@ impl Output {
         self.controls.shrink_to_fit();
         self.addresses.shrink_to_fit();
         self.expansions.shrink_to_fit();
+        self.definitions.shrink_to_fit();
     }
 
     pub fn go_blind(&mut self) {
@@ -207,17 +205,12 @@ impl Output {
     /// Visits every line number that it holds.
     pub fn renumber(&mut self, renumber: impl Fn(FileId, &mut u32)) {
         let visit = |origin: &mut Origin| renumber(origin.file, &mut origin.line);
-        self.kept.renumber(&renumber);
-        self.expansions.iter_mut().for_each(|expansion| visit(&mut expansion.call));
+        self.kept.placement.renumber(&renumber);
         self.findings.iter_mut().flat_map(origins_mut).for_each(visit);
         for (_, event) in &mut self.events {
-            match event {
-                Event::Macro { origin, last_line, .. } => renumber(origin.file, last_line),
-                Event::Inactive { file, opening, closing } => {
-                    renumber(*file, opening);
-                    renumber(*file, closing);
-                }
-                _ => {}
+            if let Event::Inactive { file, opening, closing } = event {
+                renumber(*file, opening);
+                renumber(*file, closing);
             }
             event.origin_mut().map(visit);
         }

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 
 use amdgpu_isa::Target;
 use amdgpu_program::{Cancel, Cancelled, FileId, Finding};
@@ -16,7 +17,7 @@ use super::macros::Defined;
 use super::symbols::{Value, reads_version};
 use super::table::{Journal, Table};
 use super::window::Windows;
-use super::{Caches, Expander, Kept, Mode, Output, Stop};
+use super::{Caches, Expander, Mode, Output, Stop};
 use crate::text::{Change, changed_lines};
 use crate::{Files, Options, SourceFile};
 
@@ -88,7 +89,7 @@ impl Expansion {
     /// If no edit will follow, it lets go of the statements, so that a function can take them without a copy.
     pub fn release(&mut self) {
         if self.is_final {
-            self.segments.iter_mut().for_each(|it| it.output.kept = Kept::default());
+            self.segments.iter_mut().for_each(|it| it.output.kept.statements = Arc::default());
         }
     }
 

@@ -11,7 +11,7 @@ use super::table::Journal;
 use super::{Expander, Name, Names, Parsed, SourceLine, Table, limits};
 use crate::Options;
 use crate::asm::directive::Directive;
-use crate::asm::rules;
+use crate::asm::{Definition, DefinitionKind, rules};
 
 /// Bound one look-up through symbols that are defined by each other.
 const MAX_DEFERRED_DEPTH: u32 = 32;
@@ -305,7 +305,8 @@ impl Expander<'_> {
         let number = if let Value::Number(number) = value { Some(number) } else { None };
         self.print_assignment(source, span, number);
         self.symbols.set(name, Some(value));
-        self.output.assign(name, origin, number);
+        let (text, kind) = (self.caches.names.text(name), DefinitionKind::Symbol { value: number });
+        self.output.assign(name, Definition { name: text.clone(), origin, kind });
     }
 
     /// Takes the last operand of the line.

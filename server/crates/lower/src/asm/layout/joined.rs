@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use amdgpu_program::{ExpansionId, Instruction, Marks, Origin, Statement, Statements};
+use amdgpu_program::{Instruction, Marks, Placement, Statement, Statements};
 use foldhash::quality::FixedState;
 use smallvec::SmallVec;
 
@@ -18,26 +18,22 @@ pub struct Joined {
     ends: SmallVec<[u32; 4]>,
 }
 
+#[derive(Clone)]
 struct Part {
-    kept: Kept,
+    list: Arc<Vec<Statement>>,
+    /// Of the whole list.
+    fingerprint: u64,
     range: Range<usize>,
-    /// How many expansions come before its own.
-    base: usize,
-}
-
-/// Takes an origin whose expansion is numbered within a segment.
-pub fn rebased(origin: Origin, base: usize) -> Origin {
-    Origin { expansion: origin.expansion.map(|id| ExpansionId::new(base + id.index())), ..origin }
+    placement: Placement,
 }
 
 impl Part {
     fn own(&self) -> &[Statement] {
-        &self.kept.list[self.range.clone()]
+        &self.list[self.range.clone()]
     }
 
     fn placed(&self, statement: &Statement) -> Statement {
-        let origin = rebased(self.kept.locate(statement.origin), self.base);
-        Statement { origin, ..statement.clone() }
+        Statement { origin: self.placement.place(statement.origin), ..statement.clone() }
     }
 }
 
@@ -46,14 +42,20 @@ impl Joined {
         self.ends.last().map_or(0, |&end| end as usize)
     }
 
-    pub fn push(&mut self, kept: &Kept, base: usize) {
-        self.push_range(kept, 0..kept.list.len(), base);
+    pub fn push(&mut self, kept: &Kept, placement: &Placement) {
+        let (list, range) = (kept.statements.clone(), 0..kept.statements.len());
+        self.push_part(Part {
+            list,
+            fingerprint: kept.fingerprint,
+            range,
+            placement: placement.clone(),
+        });
     }
 
-    fn push_range(&mut self, kept: &Kept, range: Range<usize>, base: usize) {
-        if !range.is_empty() {
-            self.ends.push((self.len() + range.len()) as u32);
-            self.parts.push(Part { kept: kept.clone(), range, base });
+    fn push_part(&mut self, part: Part) {
+        if !part.range.is_empty() {
+            self.ends.push((self.len() + part.range.len()) as u32);
+            self.parts.push(part);
         }
     }
 
@@ -67,7 +69,7 @@ impl Joined {
     #[inline]
     pub fn instruction(&self, at: usize) -> &Instruction {
         let (part, own) = self.find(at);
-        &self.parts[part].kept.list[own].instruction
+        &self.parts[part].list[own].instruction
     }
 
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
@@ -76,15 +78,16 @@ impl Joined {
 
     pub fn statement(&self, at: usize) -> Statement {
         let (part, own) = self.find(at);
-        self.parts[part].placed(&self.parts[part].kept.list[own])
+        self.parts[part].placed(&self.parts[part].list[own])
     }
 
     pub fn slice(&self, range: Range<usize>) -> Self {
         let mut slice = Self::default();
         while slice.len() < range.len() {
             let (part, start) = self.find(range.start + slice.len());
-            let Part { kept, range: own, base } = &self.parts[part];
-            slice.push_range(kept, start..own.end.min(start + range.len() - slice.len()), *base);
+            let part = &self.parts[part];
+            let end = part.range.end.min(start + range.len() - slice.len());
+            slice.push_part(Part { range: start..end, ..part.clone() });
         }
         slice
     }
@@ -104,15 +107,15 @@ impl Joined {
 
     /// The list of its only part, if that is the run as it stands and no one else needs it.
     fn take_whole(&mut self) -> Option<Vec<Statement>> {
-        let [Part { kept, range, base: 0 }] = &mut self.parts[..] else { return None };
-        let is_same = range.len() == kept.list.len() && !kept.has_moved();
-        Arc::get_mut(&mut kept.list).filter(|_| is_same).map(std::mem::take)
+        let [Part { list, range, placement, .. }] = &mut self.parts[..] else { return None };
+        let is_same = range.len() == list.len() && placement.changes_nothing();
+        Arc::get_mut(list).filter(|_| is_same).map(std::mem::take)
     }
 
     /// The same, for when they are needed. It is not empty.
     pub fn deferred(self, marks: Vec<(usize, Marks)>) -> Statements {
         let mut hasher = FixedState::default().build_hasher();
-        self.parts.iter().for_each(|part| (part.kept.fingerprint, &part.range).hash(&mut hasher));
+        self.parts.iter().for_each(|part| (part.fingerprint, &part.range).hash(&mut hasher));
         marks.hash(&mut hasher);
         let (count, mut last) = (self.len(), self.statement(self.len() - 1));
         last.marks.extend(marks.iter().filter(|(at, _)| at + 1 == count).map(|&(_, marks)| marks));

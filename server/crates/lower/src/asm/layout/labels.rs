@@ -105,7 +105,7 @@ fn undefined(stream: &Stream, names: &Names, reference: &Reference, suggests: bo
         finding.severity = Severity::Warning;
         finding.message += ", so it is left to the linker";
     }
-    let known = stream.index.definitions.iter().map(|definition| &*definition.name);
+    let known = stream.index.definitions().map(|definition| &**definition.name);
     let Some(meant) = suggests.then(|| closest(name, known)).flatten() else { return finding };
     finding.message += &format!("; did you mean `{meant}`?");
     if (origin.span.end - origin.span.start) as usize != name.len() || origin.expansion.is_some() {

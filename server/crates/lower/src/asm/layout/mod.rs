@@ -30,7 +30,7 @@ pub fn lay_out(
     if let Some(refusal) = refusal {
         return Ok(Lowered { target, files, findings: vec![refusal], ..Lowered::default() });
     }
-    let mut stream = Stream::join(expansion.outputs(), &expansion.caches.names);
+    let mut stream = Stream::join(expansion.outputs());
     expansion.release();
     let caches = &mut expansion.caches;
     cancel.check()?;

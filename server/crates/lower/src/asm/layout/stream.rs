@@ -1,13 +1,13 @@
 //! Joins the segments of an expansion into one run of statements, and sorts their events by kind.
 
-use amdgpu_program::{Expansion, Finding, Origin};
+use amdgpu_program::{Expansions, Finding, Origin};
 use foldhash::HashMap;
 
-use super::joined::{Joined, rebased};
+use super::joined::Joined;
 use super::resources::Kernel;
 use crate::asm::control::Control;
-use crate::asm::expand::{Attribute, Event, LabelKind, Name, Names, Output, origins_mut};
-use crate::asm::{Definition, DefinitionKind, Index, rules};
+use crate::asm::expand::{Attribute, Event, LabelKind, Name, Output, origins_mut};
+use crate::asm::{Index, rules};
 
 /// Each `at` is the index of the statement that follows.
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub struct Stream {
     /// The stronger one, for each name that has any.
     pub attributes: HashMap<Name, Attribute>,
     pub kernels: Vec<Kernel>,
-    pub expansions: Vec<Expansion>,
+    pub expansions: Expansions,
     pub findings: Vec<Finding>,
     /// Something went unread that may define any name.
     pub is_blind: bool,
@@ -64,26 +64,25 @@ pub struct Data {
 }
 
 impl Stream {
-    pub fn join<'a>(outputs: impl Iterator<Item = &'a Output> + Clone, names: &Names) -> Self {
+    pub fn join<'a>(outputs: impl Iterator<Item = &'a Output> + Clone) -> Self {
         let mut stream = Self::default();
-        stream.expansions.reserve(outputs.clone().map(|output| output.expansions.len()).sum());
         stream.addresses.reserve(outputs.clone().map(|output| output.addresses.len()).sum());
         for output in outputs {
-            let (first, base) = (stream.statements.len(), stream.expansions.len());
-            let rebase = |origin| rebased(origin, base);
-            let expansions = output.expansions.iter();
-            let expansion =
-                |it: &Expansion| Expansion { kind: it.kind.clone(), call: rebase(it.call) };
-            stream.expansions.extend(expansions.map(expansion));
+            let (first, kept) = (stream.statements.len(), &output.kept);
+            let placement = stream.expansions.append(&kept.expansions, &kept.placement);
+            let rebase = |origin| placement.place_expansion(origin);
+            if !kept.definitions.is_empty() {
+                stream.index.definitions.push((kept.definitions.clone(), placement.clone()));
+            }
             stream.add_findings(output, rebase);
 
-            stream.statements.push(&output.kept, base);
+            stream.statements.push(kept, &placement);
             let controls = output.controls.iter();
             stream.controls.extend(controls.map(|&(at, control)| (first + at as usize, control)));
             let addresses = output.addresses.iter();
             stream.addresses.extend(addresses.map(|&(at, address)| (first + at as usize, address)));
             for (at, event) in &output.events {
-                stream.add_event(first + *at as usize, event, names, rebase);
+                stream.add_event(first + *at as usize, event, rebase);
             }
         }
         stream
@@ -108,20 +107,11 @@ impl Stream {
         }
     }
 
-    fn add_event(
-        &mut self,
-        at: usize,
-        event: &Event,
-        names: &Names,
-        rebase: impl Fn(Origin) -> Origin,
-    ) {
-        let definition = |name, origin, kind| Definition { name, origin: rebase(origin), kind };
+    fn add_event(&mut self, at: usize, event: &Event, rebase: impl Fn(Origin) -> Origin) {
         match *event {
             Event::Label { name, origin, kind } => {
                 let data_before = self.data.len();
                 self.labels.push(Label { at, name, origin: rebase(origin), kind, data_before });
-                let name = names.text(name).clone();
-                self.index.definitions.push(definition(name, origin, DefinitionKind::Label));
             }
             Event::Reference { name, origin, is_relocated } => {
                 self.references.push(Reference { at, name, origin: rebase(origin), is_relocated });
@@ -150,14 +140,6 @@ impl Stream {
                 if let Some(kernel) = self.kernels.last_mut() {
                     kernel.fields.push((field, value.clone(), rebase(origin)));
                 }
-            }
-            Event::Symbol { name, origin, value } => {
-                let kind = DefinitionKind::Symbol { value };
-                self.index.definitions.push(definition(names.text(name).clone(), origin, kind));
-            }
-            Event::Macro { ref name, origin, last_line } => {
-                let kind = DefinitionKind::Macro { last_line };
-                self.index.definitions.push(definition(name.clone(), origin, kind));
             }
             Event::Include { origin, file } => self.index.includes.push((rebase(origin), file)),
             Event::SourceFile { number, ref name } => {

@@ -1,8 +1,9 @@
 //! After any edits, the result equals that of a fresh open.
 
-use amdgpu_program::{Function, Statements};
+use amdgpu_program::{ExpansionId, Function, Statements};
 
 use super::*;
+use crate::asm::Index;
 
 /// Whole constructs, and their halves.
 const PIECES: &[&str] = &[
@@ -105,8 +106,13 @@ fn edits_give_what_a_fresh_open_gives() {
                 let findings =
                     it.findings.iter().map(|it| (it.at, it.message.clone(), it.fixes.clone()));
                 let files = it.files.iter().map(|it| it.path.clone());
+                let (Index { inactive, includes, sources, .. }, all) =
+                    (&it.index, &it.program.expansions);
+                let definitions = Vec::from_iter(it.index.definitions());
+                let index = format!("{:?}", (definitions, inactive, includes, sources));
+                let expansions = (0..all.len()).map(|index| all.get(ExpansionId::new(index)));
                 (
-                    (it.target, it.index.clone(), it.program.expansions.clone()),
+                    (it.target, index, expansions.collect::<Vec<_>>()),
                     (statements.collect::<Vec<_>>(), functions.collect::<Vec<_>>()),
                     (findings.collect::<Vec<_>>(), files.collect::<Vec<_>>()),
                 )

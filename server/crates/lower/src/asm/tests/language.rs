@@ -107,7 +107,7 @@ fn a_statement_knows_how_it_was_reached() {
     let lowered = lower_with(".include \"m.inc\"\nm 11\n", &options, &files);
     let at = lowered.program.functions[0].statements[0].origin;
     assert_eq!((at.file, at.line, at.span.start, at.span.end), (FileId(1), 2, 2, 10));
-    assert_eq!(lowered.program.expansions[at.expansion.unwrap().index()].call.line, 1);
+    assert_eq!(lowered.program.expansions.get(at.expansion.unwrap()).call.line, 1);
     assert_eq!(lowered.expansion_at(FileId::ROOT, 1), ["s_nop 11"]);
 }
 
