@@ -1,9 +1,9 @@
 //! Sequences of edits, after each of which the incremental result must equal a fresh one.
 
 use amdgpu_check::{Session, Snapshot};
+use amdgpu_lower::Text;
 use amdgpu_program::{Cancel, Language};
 use amdgpu_test_client::Client;
-use ropey::Rope;
 use serde_json::{Value, json};
 
 use crate::{OneFile, assert_sound, input, settings};
@@ -15,19 +15,19 @@ const REQUESTS: [&str; 5] =
 /// its column and how much it deletes, counted from `0`; the rest is inserted. A server, if given, gets them too.
 pub fn edits(script: &str, mut server: Option<&mut Client>) {
     let mut parts = script.split('\x0c');
-    let mut text = Rope::from(parts.next().unwrap_or_default());
+    let mut text = Text::from(parts.next().unwrap_or_default());
     let (language, uri) = match script.starts_with('#') {
         true => (Language::Mir, "untitled:fuzz.mir"),
         false => (Language::Assembly, "untitled:fuzz.s"),
     };
     let (mut session, settings) = (Session::default(), settings());
-    let check = |session: &mut Session, text: &Rope| {
+    let check = |session: &mut Session, text: &Text| {
         let input = input(text, language, &settings, &OneFile(None));
         described(&session.check(input, &Cancel::default()).unwrap())
     };
     check(&mut session, &text);
     // The server would read an include from the disk.
-    let can_include = |text: &Rope| text.to_string().to_lowercase().contains(".inc");
+    let can_include = |text: &Text| text.to_string().to_lowercase().contains(".inc");
     if let Some(server) = server.as_mut().filter(|_| !can_include(&text)) {
         server.inbox.clear();
         server.open(uri, &text.to_string());
@@ -41,8 +41,7 @@ pub fn edits(script: &str, mut server: Option<&mut Client>) {
             (text.line_to_char(number() % text.len_lines()) + number()).min(text.len_chars());
         let end = (start + number()).min(text.len_chars());
         let range = json!({ "start": position(&text, start), "end": position(&text, end) });
-        text.remove(start..end);
-        text.insert(start, characters.as_str());
+        text.replace(start..end, characters.as_str());
         assert_eq!(check(&mut session, &text), check(&mut Session::default(), &text));
         server = server.filter(|_| !can_include(&text));
         if let Some(server) = &mut server {
@@ -65,7 +64,7 @@ fn send(server: &mut Client, uri: &str, range: Value, inserted: &str) {
     }
 }
 
-fn position(text: &Rope, character: usize) -> Value {
+fn position(text: &Text, character: usize) -> Value {
     let line = text.char_to_line(character);
     let units = text.slice(text.line_to_char(line)..character).len_utf16_cu();
     json!({ "line": line, "character": units })

@@ -7,10 +7,10 @@ use std::path::Path;
 
 use amdgpu_check::{Input, REWRITES, Session, Settings, Snapshot, Speller};
 use amdgpu_lower::Files;
+use amdgpu_lower::Text;
 use amdgpu_program::{Cancel, FileId, Language};
 use amdgpu_resources::Summary;
 pub use edits::edits;
-use ropey::Rope;
 
 pub fn assembly(text: &str) {
     exercise(text, Language::Assembly);
@@ -73,7 +73,7 @@ fn settings() -> Settings {
 }
 
 fn input<'a>(
-    text: &'a Rope,
+    text: &'a Text,
     language: Language,
     settings: &'a Settings,
     files: &'a OneFile,
@@ -82,10 +82,10 @@ fn input<'a>(
 }
 
 /// A disk on which every path holds the same text, or none does.
-struct OneFile(Option<Rope>);
+struct OneFile(Option<Text>);
 
 impl Files for OneFile {
-    fn read(&self, _: &Path) -> io::Result<Rope> {
+    fn read(&self, _: &Path) -> io::Result<Text> {
         self.0.clone().ok_or(io::ErrorKind::NotFound.into())
     }
 }

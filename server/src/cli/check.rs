@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use amdgpu_check::{Input, Session, Settings, Snapshot, registry};
 use amdgpu_lower::Files;
+use amdgpu_lower::Text;
 use amdgpu_program::{Cancel, FileId, Severity};
 use anyhow::{Context, Result, anyhow};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
-use ropey::Rope;
 
 use super::inputs::{self, Disk, Document, Reader, Source};
 use super::report::{self, Format, Row, Totals};
@@ -71,7 +71,7 @@ struct Outcome {
     includes: Vec<PathBuf>,
     fixes: usize,
     /// The file as it was read, and its fixed text. Kept only if there is something to write.
-    fixed: Option<(Document, Rope)>,
+    fixed: Option<(Document, Text)>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
@@ -185,10 +185,10 @@ fn outcome(
 }
 
 /// The includes that were asked for too, as they are being fixed.
-struct Parts(HashMap<PathBuf, (Document, Rope)>);
+struct Parts(HashMap<PathBuf, (Document, Text)>);
 
 impl Files for Parts {
-    fn read(&self, path: &Path) -> io::Result<Rope> {
+    fn read(&self, path: &Path) -> io::Result<Text> {
         self.0.get(&identity(path)).map_or_else(|| Disk.read(path), |(_, text)| Ok(text.clone()))
     }
 }
@@ -199,7 +199,7 @@ fn fix_includes(
     reader: &Reader,
     parts: &[&Source],
     checked: &mut [(&Source, Outcome)],
-) -> Result<Vec<(Document, Rope)>> {
+) -> Result<Vec<(Document, Text)>> {
     let read = |source: &&Source| {
         let document = reader.read(source)?;
         Ok((source.identity.clone(), (document.clone(), document.text)))
@@ -231,7 +231,7 @@ fn fix_includes(
 }
 
 /// Writes a fixed text back, or prints it or its patch.
-fn deliver(arguments: &Arguments, old: &Document, new: &Rope) -> Result<()> {
+fn deliver(arguments: &Arguments, old: &Document, new: &Text) -> Result<()> {
     let bytes = old.encoding.encode(new);
     if arguments.diff {
         let patch = report::patch(&old.path, &old.encoding.encode(&old.text), &bytes);

@@ -29,7 +29,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         bail!("{} is MIR, which has nothing to expand", document.path.display());
     }
     if document.is_code_object {
-        print(String::from(&document.text))?;
+        print(document.text.to_string())?;
         return Ok(Status::Clean);
     }
     let expanded = Session::for_one_text().expand(document.input(), &Cancel::default());

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use amdgpu_check::{Input, Settings};
 use amdgpu_isa::{Target, WaveSize};
 use amdgpu_lower::Files;
+use amdgpu_lower::Text;
 use amdgpu_program::Language;
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use rayon::prelude::*;
-use ropey::Rope;
 use walkdir::{DirEntry, WalkDir};
 
 use super::disassembler;
@@ -121,7 +121,7 @@ impl Source {
 #[derive(Clone)]
 pub struct Document {
     pub path: PathBuf,
-    pub text: Rope,
+    pub text: Text,
     pub language: Language,
     pub settings: Settings,
     pub encoding: Encoding,
@@ -141,7 +141,7 @@ impl Document {
 pub struct Disk;
 
 impl Files for Disk {
-    fn read(&self, path: &Path) -> io::Result<Rope> {
+    fn read(&self, path: &Path) -> io::Result<Text> {
         disk::read(path)
     }
 }

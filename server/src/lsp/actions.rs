@@ -6,9 +6,9 @@ use std::path::Path;
 
 use amdgpu_check::{Diagnostic, Input, REWRITES, Session, Settings, Speller, TextEdit, text};
 use amdgpu_lower::Files;
+use amdgpu_lower::Text;
 use amdgpu_program::{FileId, Safety};
 use itertools::Itertools;
-use ropey::Rope;
 use serde::{Deserialize, Serialize};
 use tower_lsp_server::ls_types::{
     CodeAction, CodeActionKind, CodeActionParams, CodeActionTriggerKind, Range as LspRange, Uri,
@@ -201,7 +201,7 @@ fn carry_out(view: &View, task: &Task) -> Option<Vec<TextEdit>> {
 struct Seen<'a>(&'a View);
 
 impl Files for Seen<'_> {
-    fn read(&self, path: &Path) -> io::Result<Rope> {
+    fn read(&self, path: &Path) -> io::Result<Text> {
         let file = self.0.snapshot.files().find(|(_, file)| file.path.as_deref() == Some(path));
         file.map(|(_, file)| file.text.clone()).ok_or_else(|| io::ErrorKind::NotFound.into())
     }

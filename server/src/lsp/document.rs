@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use amdgpu_check::{Diagnostic, Snapshot};
+use amdgpu_lower::Text;
 use amdgpu_program::{Cancel, FileId, Language};
-use ropey::Rope;
 use tokio::sync::watch;
 use tower_lsp_server::ls_types::{
     self as lsp, TextDocumentContentChangeEvent, TextDocumentItem, Uri,
@@ -44,7 +44,7 @@ pub struct Progress {
 }
 
 pub struct Document {
-    pub text: Rope,
+    pub text: Text,
     pub version: i32,
     pub language: Language,
     pub path: Option<PathBuf>,
@@ -67,7 +67,7 @@ pub fn file_path(uri: &Uri) -> Option<PathBuf> {
 
 impl Document {
     pub fn new(item: &TextDocumentItem) -> Self {
-        let (text, path) = (Rope::from(item.text.as_str()), file_path(&item.uri));
+        let (text, path) = (Text::from(item.text.as_str()), file_path(&item.uri));
         let language = match item.language_id.as_str() {
             "amdgpu-asm" => Language::Assembly,
             "llvm-mir" => Language::Mir,
@@ -111,8 +111,7 @@ impl Document {
         let [first, last] =
             [characters.start, characters.end].map(|at| self.text.char_to_line(at) as u32);
         let lines = self.text.len_lines();
-        self.text.remove(characters.clone());
-        self.text.insert(characters.start, &change.text);
+        self.text.replace(characters, &change.text);
         self.last_edited_line = first;
 
         let added = self.text.len_lines() as i32 - lines as i32;

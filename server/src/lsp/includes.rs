@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use amdgpu_check::text;
 use amdgpu_lower::Files;
+use amdgpu_lower::Text;
 use foldhash::HashMap;
-use ropey::Rope;
 use tower_lsp_server::ls_types::Uri;
 
 use super::server::Server;
@@ -23,7 +23,7 @@ const SEARCH_DEPTH: usize = 3;
 pub struct OpenFile {
     pub uri: Uri,
     pub version: i32,
-    pub text: Rope,
+    pub text: Text,
 }
 
 /// The files that one check sees, by identity. An open document hides its file.
@@ -31,7 +31,7 @@ pub struct OpenFile {
 pub struct Overlay {
     pub open: HashMap<PathBuf, OpenFile>,
     /// Giving the front end the same rope again lets it skip the file.
-    pub saved: RefCell<HashMap<PathBuf, (Stamp, Rope)>>,
+    pub saved: RefCell<HashMap<PathBuf, (Stamp, Text)>>,
     pub asked_for: RefCell<Vec<PathBuf>>,
 }
 
@@ -53,7 +53,7 @@ impl Overlay {
 }
 
 impl Files for Overlay {
-    fn read(&self, path: &Path) -> io::Result<Rope> {
+    fn read(&self, path: &Path) -> io::Result<Text> {
         let file = identity(path);
         self.asked_for.borrow_mut().push(file.clone());
         if let Some(open) = self.open.get(&file) {
@@ -70,7 +70,7 @@ impl Files for Overlay {
 }
 
 /// Whether the text has what only a whole program has, so that no includer need be looked for.
-pub fn stands_alone(text: &Rope) -> bool {
+pub fn stands_alone(text: &Text) -> bool {
     !text::lines_containing(text, ".amdgcn_target").is_empty()
 }
 
@@ -91,7 +91,7 @@ impl Server {
             candidates.find(|candidate| {
                 let text =
                     (budget > 0 && candidate != path).then(|| disk::read(candidate).ok()).flatten();
-                budget = budget.saturating_sub(text.as_ref().map_or(0, Rope::len_bytes));
+                budget = budget.saturating_sub(text.as_ref().map_or(0, |text| text.len_bytes()));
                 text.is_some_and(|text| names_include(&text, name))
             })
         };
@@ -114,7 +114,7 @@ fn sources_in(folder: &Path) -> Vec<PathBuf> {
     itertools::sorted(sized).map(|(_, path)| path).collect()
 }
 
-fn names_include(text: &Rope, name: &str) -> bool {
+fn names_include(text: &Text, name: &str) -> bool {
     text::lines_containing(text, ".include").into_iter().any(|number| {
         let line = text::line(text, number);
         let path =

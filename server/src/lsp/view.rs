@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use amdgpu_check::{Point, Snapshot, TextEdit};
+use amdgpu_lower::Text;
 use amdgpu_program::{Cancel, FileId, Origin};
 use itertools::Itertools;
-use ropey::Rope;
 use serde_json::Value;
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::{
@@ -37,7 +37,7 @@ pub struct View {
     /// The document among the snapshot's files.
     pub file: FileId,
     /// As the editor has it. It is newer than the snapshot's only under [`Freshness::Recent`].
-    pub text: Rope,
+    pub text: Text,
     pub editor: Arc<Editor>,
     /// The editor's `amdgpu-analyzer` section.
     pub settings: Arc<Value>,

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use amdgpu_check::{Hints, Input, Snapshot};
 use amdgpu_lower::Files;
+use amdgpu_lower::Text;
 use amdgpu_program::{Cancel, Cancelled, FileId, Language, passes};
-use ropey::Rope;
 use tokio::runtime::Handle;
 use tokio::sync::{oneshot, watch};
 use tokio::task::spawn_blocking;
@@ -45,7 +45,7 @@ struct Job {
     uri: Uri,
     revision: u64,
     version: i32,
-    text: Rope,
+    text: Text,
     language: Language,
     path: Option<PathBuf>,
     includer: Option<PathBuf>,

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use amdgpu_check::Input;
+use amdgpu_lower::Text;
 use ropey::{Rope, RopeBuilder};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -23,7 +24,7 @@ pub struct Encoding {
 }
 
 impl Encoding {
-    pub fn decode(input: impl BufRead) -> io::Result<(Rope, Self)> {
+    pub fn decode(input: impl BufRead) -> io::Result<(Text, Self)> {
         let mut input = input.take(Input::MAX_BYTES as u64 + 1);
         let (mut text, mut block) = (RopeBuilder::new(), Vec::new());
         read_lines(&mut input, &mut block)?;
@@ -47,7 +48,7 @@ impl Encoding {
         }
         match input.limit() {
             0 => Err(too_large()),
-            _ => Ok((text.finish(), Self { has_mark, has_raw_bytes })),
+            _ => Ok((text.finish().into(), Self { has_mark, has_raw_bytes })),
         }
     }
 
@@ -119,7 +120,7 @@ pub fn open(path: &Path) -> io::Result<impl BufRead + use<>> {
     Ok(BufReader::new(File::open(path)?.take(metadata.len())))
 }
 
-pub fn read(path: &Path) -> io::Result<Rope> {
+pub fn read(path: &Path) -> io::Result<Text> {
     Ok(Encoding::decode(open(path)?)?.0)
 }
 

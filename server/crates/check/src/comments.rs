@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use amdgpu_isa::{Target, WaveSize};
+use amdgpu_lower::Text;
 use amdgpu_program::{Edit, FileId, Finding, Fix, Origin, Rule, Safety, Span};
-use ropey::Rope;
 
 use crate::{Search, Settings, registry, text};
 
@@ -51,7 +51,7 @@ pub struct Comments {
 
 impl Comments {
     /// Adds what the comments of one file say.
-    pub fn read(&mut self, file: FileId, text: &Rope, search: &mut Search) {
+    pub fn read(&mut self, file: FileId, text: &Text, search: &mut Search) {
         for &number in search.lines(text, |text| text::lines_containing(text, MARKER)) {
             let line = text::line(text, number);
             let Some(comment) = Comment::parse(&line) else { continue };

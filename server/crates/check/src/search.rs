@@ -1,5 +1,6 @@
 //! Repeats a search for lines in one text after another, and looks again only at those that changed.
 
+use amdgpu_lower::Text;
 use amdgpu_lower::text::{Change, changed_lines};
 use ropey::Rope;
 
@@ -8,13 +9,13 @@ const MANY_CHANGES: usize = 64;
 
 #[derive(Default)]
 pub struct Search {
-    text: Rope,
+    text: Text,
     found: Vec<u32>,
 }
 
 impl Search {
     /// `find` is the same each time. It judges every line alone, and gives their numbers in order.
-    pub fn lines(&mut self, text: &Rope, find: impl Fn(&Rope) -> Vec<u32>) -> &[u32] {
+    pub fn lines(&mut self, text: &Text, find: impl Fn(&Rope) -> Vec<u32>) -> &[u32] {
         let mut changes = changed_lines(&self.text, text);
         if changes.len() > MANY_CHANGES {
             (self.found, changes) = (find(text), Vec::new());
@@ -44,11 +45,13 @@ mod tests {
     #[test]
     fn it_finds_what_a_whole_search_does() {
         let (mut random, mut search) = (fastrand::Rng::with_seed(1), Search::default());
-        let (mut text, find) = (Rope::new(), |text: &Rope| lines_containing(text, "ab"));
+        let (mut text, find) = (Text::default(), |text: &Rope| lines_containing(text, "ab"));
         for _ in 0..3000 {
             let at = random.usize(..=text.len_chars());
-            text.remove(at..text.len_chars().min(at + random.usize(..3)));
-            text.insert(at, random.choice(["a", "b", "ab\nab", "\n", "\r", "é", ""]).unwrap());
+            text.replace(
+                at..text.len_chars().min(at + random.usize(..3)),
+                random.choice(["a", "b", "ab\nab", "\n", "\r", "é", ""]).unwrap(),
+            );
             assert_eq!(search.lines(&text, find), find(&text));
         }
         assert!(find(&text).len() > 20);

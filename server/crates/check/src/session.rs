@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use amdgpu_hazards::is_reported_once;
 use amdgpu_isa::Target;
+use amdgpu_lower::Text;
 use amdgpu_lower::{Files, Lowered, Options, SourceFile, asm, mir};
 use amdgpu_program::{Cancel, Cancelled, FileId, Finding, Language, Origin, Selection, Span};
 use foldhash::HashMap;
-use ropey::Rope;
 
 use crate::analyses::{self, Problems};
 use crate::comments::Comments;
@@ -17,7 +17,7 @@ use crate::{Hints, Search, Settings, Snapshot, TargetSource, registry, text};
 
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
-    pub text: &'a Rope,
+    pub text: &'a Text,
     pub language: Language,
     pub path: Option<&'a Path>,
     pub settings: &'a Settings,

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use amdgpu_lower::Text;
 use amdgpu_lower::text::{copy_lines, split_lines};
 use amdgpu_program::{FileId, Origin, passes};
 use memchr::memmem::Finder;
@@ -145,12 +146,12 @@ fn search(text: &Rope, needle: &str, lines: Range<usize>) -> Vec<u32> {
 }
 
 /// Applies edits that are in order and do not overlap.
-pub fn apply(text: &Rope, edits: &[TextEdit]) -> Rope {
+pub fn apply(text: &Text, edits: &[TextEdit]) -> Text {
     if edits.len() > text.len_bytes() / SPARSE {
-        return rebuilt(text, edits);
+        return rebuilt(text, edits).into();
     }
     // The copy shares the chunks that no edit touches, which tells the next check what is the same.
-    let mut edited = text.clone();
+    let mut edited = Rope::clone(text);
     let offset =
         |at: Point| text.byte_to_char(text.line_to_byte(at.line as usize) + at.byte as usize);
     for edit in edits.iter().rev() {
@@ -160,7 +161,7 @@ pub fn apply(text: &Rope, edits: &[TextEdit]) -> Rope {
         }
         edited.insert(start, &edit.text);
     }
-    edited
+    edited.into()
 }
 
 fn rebuilt(text: &Rope, edits: &[TextEdit]) -> Rope {
@@ -259,7 +260,7 @@ mod tests {
         for (ending, step) in itertools::iproduct!(["\n", "\r\n", "\r"], [1, 7, 500]) {
             let old =
                 |number: u32| format!("é {number}{}{ending}", "x".repeat(number as usize % 9));
-            let text = Rope::from((0..2000).map(old).collect::<String>());
+            let text = Text::from((0..2000).map(old).collect::<String>());
             let lines = Lines::new(&text);
             let whole = |number| <[_; 2]>::from(lines.split(number)).concat();
             assert!((0..2000).all(|number| whole(number) == old(number)));
@@ -272,7 +273,7 @@ mod tests {
             };
             let new = |number| if number % step == 0 { "é!".to_owned() } else { old(number) };
             let edits: Vec<_> = (0..2000).step_by(step as usize).map(edit).collect();
-            assert_eq!(apply(&text, &edits), (0..2000).map(new).collect::<String>());
+            assert_eq!(*apply(&text, &edits), (0..2000).map(new).collect::<String>());
         }
     }
 
@@ -284,7 +285,7 @@ mod tests {
 
     #[test]
     fn a_difference_turns_one_text_into_the_other() {
-        let texts = ["", "a", "a\n", "a\nb", "b\r\na\r\n", "a\nb\nc\n"].map(Rope::from);
+        let texts = ["", "a", "a\n", "a\nb", "b\r\na\r\n", "a\nb\nc\n"].map(Text::from);
         for (old, new) in itertools::iproduct!(&texts, &texts) {
             assert_eq!(apply(old, &difference(FileId::ROOT, old, new)), *new);
         }

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use amdgpu_isa::{Class, Xnack};
-use amdgpu_program::{
-    Access, Cancel, Cancelled, Finding, Fix, Function, Operand, Program, Selection, Value, passes,
-};
+use amdgpu_program::{Cancel, Cancelled, Finding, Fix, Function, Program, Selection, passes};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -94,20 +92,6 @@ impl Checked {
     }
 }
 
-/// A virtual register that is never read, or only as `undef`, carries no value.
-fn is_allocated(function: &Function) -> bool {
-    let reads_virtual = |operand: &Operand| {
-        operand.access & (Access::READ | Access::UNDEF) == Access::READ
-            && matches!(operand.value, Value::Virtual { .. })
-    };
-    function.virtual_registers.is_empty()
-        || !function
-            .statements
-            .iter()
-            .flat_map(|statement| statement.instruction.operands())
-            .any(reads_virtual)
-}
-
 impl Checker {
     /// The findings of each function, in order.
     pub fn check(
@@ -121,10 +105,14 @@ impl Checker {
         }
         let is_wanted = crate::rules().any(|rule| selection.includes(rule));
         let key = |function: &Function| {
-            let is_checked = is_wanted && is_allocated(function) && !function.statements.is_empty();
+            let is_checked = is_wanted
+                && !function.virtual_registers.hold_values()
+                && !function.statements.is_empty();
             is_checked.then(|| (function.fingerprint(), function.resources.expert_scheduling))
         };
-        let keys = passes::map(program.statement_count(), &program.functions, key);
+        let unhashed =
+            program.functions.iter().map(|it| &it.statements).filter(|it| !it.has_fingerprint());
+        let keys = passes::map(unhashed.map(|it| it.len()).sum(), &program.functions, key);
         let mut by_content = self.check_in_bulk(program, &keys, cancel)?;
         let mut latest = Vec::new();
         for (function, key) in program.functions.iter().zip(keys) {

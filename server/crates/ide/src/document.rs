@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use amdgpu_check::{Search, Snapshot, text};
 use amdgpu_isa::Target;
+use amdgpu_lower::Text;
 use amdgpu_lower::asm::{Definition, DefinitionKind};
 use amdgpu_program::{Cancel, FileId, Function, Language, Origin, Span};
 use amdgpu_resources::Summary;
 use foldhash::HashMap;
-use ropey::Rope;
 
 use crate::Sort;
 use crate::regions::Regions;
@@ -74,7 +74,7 @@ impl<'a> Document<'a> {
         self.snapshot.language == Language::Mir
     }
 
-    pub(crate) fn text(self) -> &'a Rope {
+    pub(crate) fn text(self) -> &'a Text {
         &self.snapshot.file(self.file).text
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use amdgpu_check::text;
+use amdgpu_lower::Text;
 use amdgpu_lower::asm::{Block, Directive};
 use amdgpu_syntax::asm::Comments;
 use memchr::memmem::Finder;
@@ -19,7 +20,7 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
-    pub fn find(source: &Rope, Searches { openers, directives, .. }: &mut Searches) -> Self {
+    pub fn find(source: &Text, Searches { openers, directives, .. }: &mut Searches) -> Self {
         let directives = directives.lines(source, |text| text::lines_containing(text, "_metadata"));
         let comments = comments(source, openers.lines(source, possible_openers));
         Self { comments, metadata: metadata(source, directives) }
@@ -107,7 +108,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let pieces = ["/*", "*/", "/", "*", "\n", "\n", "\r\n", ";", "\"", "#", " x "];
         let text: String = (0..40_000).map(|_| random.choice(pieces).unwrap()).collect();
-        let source = Rope::from(text);
+        let source = Text::from(text);
         let (regions, mut reader) =
             (Regions::find(&source, &mut Searches::default()), Comments::default());
         for line in 0..source.len_lines() as u32 {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use amdgpu_check::{Input, Point, Session, Settings, Snapshot};
 use amdgpu_lower::Files;
+use amdgpu_lower::Text;
 use amdgpu_program::{Cancel, FileId, Language, Origin};
-use ropey::Rope;
 
 use crate::{Document, Memo};
 
@@ -23,7 +23,7 @@ pub struct Fixture {
 struct Common;
 
 impl Files for Common {
-    fn read(&self, path: &Path) -> io::Result<Rope> {
+    fn read(&self, path: &Path) -> io::Result<Text> {
         path.ends_with("common.inc").then(|| COMMON.into()).ok_or(io::ErrorKind::NotFound.into())
     }
 }
@@ -46,7 +46,7 @@ impl Fixture {
             before.rsplit('\n').next().unwrap().len() as u32,
         );
         let settings = Settings { target: target.parse().ok(), ..Settings::default() };
-        let (text, cancel) = (Rope::from(marked.replace('§', "")), Cancel::default());
+        let (text, cancel) = (Text::from(marked.replace('§', "")), Cancel::default());
         let input = Input {
             text: &text,
             language,

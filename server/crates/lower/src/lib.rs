@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use amdgpu_isa::{Target, WaveSize};
 use amdgpu_program::{Finding, Program};
-use ropey::Rope;
+pub use text::Text;
 
 /// What the user says about a document from outside it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,13 +28,13 @@ pub struct Options {
 
 /// Supplies included files, saved or not.
 pub trait Files {
-    fn read(&self, path: &Path) -> io::Result<Rope>;
+    fn read(&self, path: &Path) -> io::Result<Text>;
 }
 
 #[derive(Clone, Debug)]
 pub struct SourceFile {
     pub path: Option<PathBuf>,
-    pub text: Rope,
+    pub text: Text,
 }
 
 #[derive(Clone, Debug, Default)]

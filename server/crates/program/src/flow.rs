@@ -1,10 +1,13 @@
 //! Basic blocks and the edges between them.
 
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
+use foldhash::quality::FixedState;
 use smallvec::SmallVec;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Block {
     /// Indices into [`crate::Function::statements`]. It may be empty, and in MIR it may end with several branches.
     pub statements: Range<usize>,
@@ -14,23 +17,33 @@ pub struct Block {
 }
 
 /// Blocks in source order, which cover every statement once. The first is the entry.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ControlFlow {
-    blocks: Vec<Block>,
+    blocks: Arc<[Block]>,
+    fingerprint: u64,
+}
+
+impl Hash for ControlFlow {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.fingerprint.hash(state);
+    }
 }
 
 impl ControlFlow {
     /// Takes each block's statements and successors.
     pub fn new(blocks: impl IntoIterator<Item = (Range<usize>, SmallVec<[usize; 2]>)>) -> Self {
         let block = |(statements, successors)| Block { statements, successors, ..Block::default() };
-        let mut blocks: Vec<_> = blocks.into_iter().map(block).collect();
+        let mut shared: Arc<[_]> = blocks.into_iter().map(block).collect();
+        let blocks = Arc::get_mut(&mut shared).expect("it is new");
+        let mut hasher = FixedState::default().build_hasher();
         for from in 0..blocks.len() {
+            (blocks[from].statements.end, &blocks[from].successors).hash(&mut hasher);
             for edge in 0..blocks[from].successors.len() {
                 let to = blocks[from].successors[edge];
                 blocks[to].predecessors.push(from);
             }
         }
-        Self { blocks }
+        Self { blocks: shared, fingerprint: hasher.finish() }
     }
 
     pub fn blocks(&self) -> &[Block] {

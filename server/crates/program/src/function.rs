@@ -3,9 +3,9 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use amdgpu_isa::{Bank, Target};
+use amdgpu_isa::Target;
 
-use crate::{ControlFlow, Instruction, Language, Origin, Statements};
+use crate::{ControlFlow, Instruction, Language, Origin, Statements, VirtualRegisters};
 
 bitflags::bitflags! {
     /// What only the place of a statement tells.
@@ -85,14 +85,6 @@ pub struct Resources {
     pub expert_scheduling: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct VirtualRegister {
-    /// Without the `%`. `None` if it is the register's index.
-    pub name: Option<Arc<String>>,
-    pub bank: Bank,
-    pub bits: u32,
-}
-
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: Arc<str>,
@@ -105,7 +97,7 @@ pub struct Function {
     pub statements: Statements,
     pub flow: ControlFlow,
     /// Empty once registers are allocated.
-    pub virtual_registers: Vec<VirtualRegister>,
+    pub virtual_registers: VirtualRegisters,
 }
 
 impl Function {

@@ -16,6 +16,7 @@ mod placement;
 mod rule;
 mod statements;
 mod timing;
+mod virtuals;
 
 pub use cancel::{Cancel, Cancelled};
 pub use edges::Edges;
@@ -23,7 +24,7 @@ pub use edit::{Edit, Fix, Safety};
 pub use expansions::{Expansion, ExpansionKind, Expansions};
 pub use finding::{Finding, Related};
 pub use flow::{Block, ControlFlow};
-pub use function::{Convention, Declared, Function, Marks, Resources, Statement, VirtualRegister};
+pub use function::{Convention, Declared, Function, Marks, Resources, Statement};
 pub use instruction::{Access, AddressSpaces, Instruction, MemoryAccess, Operand, Value};
 pub use layout::Placed;
 pub use origin::{ExpansionId, FileId, Origin, PackedSpan, Span};
@@ -31,6 +32,7 @@ pub use placement::Placement;
 pub use rule::{Example, Rule, Selection, Severity};
 pub use statements::Statements;
 pub use timing::longest_nop;
+pub use virtuals::{VirtualRegister, VirtualRegisters};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {

@@ -5,12 +5,21 @@ use rayon::prelude::*;
 /// Fewer statements or lines stay in the processor's cache, and a pass over them is done before another core wakes.
 pub const LONG: usize = 1 << 18;
 
-pub fn both<A: Send, B: Send>(
+/// `one` stays on this thread, from which it can share out work of its own.
+pub fn both<A, B: Send>(
     statements: usize,
-    one: impl FnOnce() -> A + Send,
+    one: impl FnOnce() -> A,
     other: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if statements < LONG { (one(), other()) } else { rayon::join(one, other) }
+    if statements < LONG {
+        return (one(), other());
+    }
+    let mut second = None;
+    let first = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| second = Some(other()));
+        one()
+    });
+    (first, second.expect("the scope waits for it"))
 }
 
 /// `statements` counts those of all items together.

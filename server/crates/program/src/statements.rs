@@ -36,6 +36,11 @@ impl Statements {
         self.count == 0
     }
 
+    /// Whether [`Self::fingerprint`] takes no pass over them.
+    pub fn has_fingerprint(&self) -> bool {
+        self.fingerprint.get().is_some()
+    }
+
     pub fn last(&self) -> Option<&Statement> {
         self.last.as_ref()
     }

@@ -5,8 +5,8 @@ use amdgpu_program::{
     Access, Declared, Edit, Finding, Fix, Function, Marks, Origin, Program, Rule, Safety,
     Selection, Severity,
 };
-use foldhash::HashMap;
 
+use crate::generations::Generations;
 use crate::limits::Limits;
 use crate::liveness::Pieces;
 use crate::occupancy::Demand;
@@ -18,10 +18,10 @@ const SMALL_FUNCTION: usize = 4000;
 
 #[derive(Default)]
 pub struct Checker {
-    /// The peak and its statement, by the fingerprints of the last program's functions.
-    peaks: HashMap<u64, (Counts, Option<usize>)>,
-    /// The registers that they name.
-    used: HashMap<u64, Counts>,
+    /// The peak and its statement, by a function's fingerprint.
+    peaks: Generations<(Counts, Option<usize>)>,
+    /// The registers that it names.
+    used: Generations<Counts>,
     pieces: Pieces,
 }
 
@@ -31,28 +31,25 @@ impl Checker {
         if !rules().any(|rule| selection.includes(rule)) {
             return Vec::new();
         }
-        let (known, known_used) = (std::mem::take(&mut self.peaks), std::mem::take(&mut self.used));
         let mut check = |function: &Function| {
-            let limits = Limits::of(function);
+            let (limits, statements) = (Limits::of(function), &function.statements);
             let peak = || {
-                if function.statements.len() > SMALL_FUNCTION {
-                    let pressure = self.pieces.pressure(function);
-                    return (pressure.peak, pressure.peak_at);
+                let is_long = statements.len() > SMALL_FUNCTION;
+                let mut find = || {
+                    let pressure = if is_long {
+                        self.pieces.pressure(function)
+                    } else {
+                        Pressure::of(function)
+                    };
+                    (pressure.peak, pressure.peak_at)
+                };
+                // A long function that has none yet has just been edited.
+                match is_long && !statements.has_fingerprint() {
+                    true => find(),
+                    false => *self.peaks.get(function.fingerprint(), find),
                 }
-                let key = function.fingerprint();
-                *self.peaks.entry(key).or_insert_with(|| {
-                    known.get(&key).copied().unwrap_or_else(|| {
-                        let pressure = Pressure::of(function);
-                        (pressure.peak, pressure.peak_at)
-                    })
-                })
             };
-            let used = || {
-                let key = function.statements.fingerprint();
-                *self.used.entry(key).or_insert_with(|| {
-                    known_used.get(&key).copied().unwrap_or_else(|| Counts::used_by(function))
-                })
-            };
+            let used = || *self.used.get(statements.fingerprint(), || Counts::used_by(function));
             let mut findings =
                 Kernel::new(function, limits, used).map_or(Vec::new(), |kernel| kernel.findings());
             findings.extend(too_much_lds(function, &limits));
@@ -61,6 +58,8 @@ impl Checker {
             findings
         };
         let findings = program.functions.iter().map(&mut check).collect();
+        self.peaks.end_round();
+        self.used.end_round();
         self.pieces.end_round();
         findings
     }

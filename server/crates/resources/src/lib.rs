@@ -2,6 +2,7 @@
 
 mod counts;
 mod findings;
+mod generations;
 mod limits;
 pub mod liveness;
 mod occupancy;

@@ -5,10 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use amdgpu_lower::Files;
+use amdgpu_lower::Text;
 use amdgpu_program::{Cancel, Cancelled, Edit, FileId, Fix, Safety};
 use foldhash::{HashSet, HashSetExt};
 use rayon::prelude::*;
-use ropey::Rope;
 
 use super::{MANY_EDITS, Plan, Speller, inserted};
 use crate::{Diagnostic, Hints, Input, Session, Snapshot, TextEdit, registry, text};
@@ -20,7 +20,7 @@ pub struct Fixed {
     /// Of the fixed text, which is its root file.
     pub snapshot: Snapshot,
     /// The includes that changed.
-    pub includes: BTreeMap<PathBuf, Rope>,
+    pub includes: BTreeMap<PathBuf, Text>,
     /// How many fixes were applied.
     pub count: usize,
 }
@@ -76,12 +76,12 @@ impl Session {
 }
 
 struct Edited<'a> {
-    texts: &'a BTreeMap<PathBuf, Rope>,
+    texts: &'a BTreeMap<PathBuf, Text>,
     others: &'a dyn Files,
 }
 
 impl Files for Edited<'_> {
-    fn read(&self, path: &Path) -> io::Result<Rope> {
+    fn read(&self, path: &Path) -> io::Result<Text> {
         self.texts.get(path).map_or_else(|| self.others.read(path), |text| Ok(text.clone()))
     }
 }

@@ -4,14 +4,14 @@ use std::path::Path;
 use amdgpu_check::{Input, Session, Settings, Snapshot};
 use amdgpu_isa::WaveSize;
 use amdgpu_lower::Files;
+use amdgpu_lower::Text;
 use amdgpu_program::{Cancel, Language, Severity};
 use itertools::Itertools;
-use ropey::Rope;
 
 struct NoFiles;
 
 impl Files for NoFiles {
-    fn read(&self, _: &Path) -> io::Result<Rope> {
+    fn read(&self, _: &Path) -> io::Result<Text> {
         Err(io::ErrorKind::NotFound.into())
     }
 }
@@ -27,7 +27,7 @@ fn with_input<T>(options: &str, text: &str, run: impl FnOnce(Input) -> T) -> T {
     };
     let language = if text.starts_with("---") { Language::Mir } else { Language::Assembly };
     run(Input {
-        text: &Rope::from_str(text),
+        text: &Text::from(text),
         language,
         path: None,
         settings: &settings,

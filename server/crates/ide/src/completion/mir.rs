@@ -38,7 +38,7 @@ pub fn offer(document: Document, line: u32, finished: &str, typed: &str) -> Opti
             items(Sort::Register, registers.map(|register| document.spell(register)))
         }
         Some('%') => {
-            let used = (0..).zip(&function.virtual_registers).filter(|(_, it)| it.bits > 0);
+            let used = (0..).zip(function.virtual_registers.iter()).filter(|(_, it)| it.bits > 0);
             let names = used.map(|(index, _)| ["%", &function.virtual_name(index)].concat());
             let mut all = items(Sort::VirtualRegister, best(typed, names));
             let blocks = outline::blocks(document, function_lines(document, line));

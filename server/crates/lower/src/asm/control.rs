@@ -8,6 +8,8 @@ pub enum Control {
     Branch {
         to: Destination,
         falls_through: bool,
+        /// It is no `s_branch` or `s_cbranch_*`, whose destination every analysis expects among the successors.
+        is_long: bool,
     },
     Call(Destination),
     /// Nothing runs after it.
@@ -21,8 +23,8 @@ pub enum Control {
 pub enum Destination {
     /// The name that the statement refers to.
     Label,
-    /// From the end of the instruction.
-    Bytes(i32),
+    /// From the end of the instruction, which has this size.
+    Bytes(i32, u8),
     Register,
     /// A distance in a register.
     Unknown,
@@ -36,7 +38,11 @@ impl Control {
             Kind::SetVgprMsb => return Some(Self::SetVgprBanks),
             Kind::EndProgram | Kind::ReturnFromException => return Some(Self::End),
             Kind::SetPc => {
-                return Some(Self::Branch { to: Destination::Register, falls_through: false });
+                return Some(Self::Branch {
+                    to: Destination::Register,
+                    falls_through: false,
+                    is_long: true,
+                });
             }
             _ if !instruction.is(Class::SALU) => return None,
             _ => {}
@@ -46,18 +52,25 @@ impl Control {
             Some(operand) if operand.register().is_some() => Destination::Unknown,
             Some(operand) => match operand.immediate() {
                 Some(words) if role == Role::Simm16 => {
-                    Destination::Bytes(i32::from(words as i16) * 4)
+                    Destination::Bytes(i32::from(words as i16) * 4, instruction.size())
                 }
-                Some(bytes) => Destination::Bytes(bytes as i32),
+                Some(bytes) => Destination::Bytes(bytes as i32, instruction.size()),
                 None => Destination::Label,
             },
         };
         Some(match opcode.name() {
             "S_CODE_END" => Self::End,
-            "S_ADD_PC_I64" => Self::Branch { to: offset(Role::Src0), falls_through: false },
+            "S_ADD_PC_I64" => {
+                Self::Branch { to: offset(Role::Src0), falls_through: false, is_long: true }
+            }
             "S_SWAPPC_B64" | "S_CALL_B64" => Self::Call(offset(Role::Simm16)),
             name if instruction.is(Class::BRANCH) || name.starts_with("S_CBRANCH_") => {
-                Self::Branch { to: offset(Role::Simm16), falls_through: name != "S_BRANCH" }
+                let to = offset(Role::Simm16);
+                Self::Branch {
+                    to,
+                    falls_through: name != "S_BRANCH",
+                    is_long: to == Destination::Register,
+                }
             }
             _ => return None,
         })
@@ -66,11 +79,15 @@ impl Control {
     /// In a listing, a branch keeps the offset of its encoding, which suits the addresses beside it.
     pub fn listed(self, encoded_words: Option<i16>) -> Self {
         let encoded = |to| match (to, encoded_words) {
-            (Destination::Bytes(_), Some(words)) => Destination::Bytes(i32::from(words) * 4),
+            (Destination::Bytes(_, size), Some(words)) => {
+                Destination::Bytes(i32::from(words) * 4, size)
+            }
             _ => to,
         };
         match self {
-            Self::Branch { to, falls_through } => Self::Branch { to: encoded(to), falls_through },
+            Self::Branch { to, falls_through, is_long } => {
+                Self::Branch { to: encoded(to), falls_through, is_long }
+            }
             Self::Call(to) => Self::Call(encoded(to)),
             _ => self,
         }

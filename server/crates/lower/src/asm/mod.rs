@@ -13,8 +13,8 @@ mod target;
 mod tests;
 
 use amdgpu_program::{Cancel, Cancelled};
-use ropey::Rope;
 
+use crate::text::Text;
 use crate::{Files, Lowered, Options};
 pub use directive::{Block, Directive, directives};
 use expand::Expansion;
@@ -49,7 +49,7 @@ impl Frontend {
 
     pub fn lower(
         &mut self,
-        text: &Rope,
+        text: &Text,
         options: &Options,
         files: &dyn Files,
         cancel: &Cancel,
@@ -61,7 +61,7 @@ impl Frontend {
     /// It assembles to the same code.
     pub fn expand(
         &mut self,
-        text: &Rope,
+        text: &Text,
         options: &Options,
         files: &dyn Files,
         cancel: &Cancel,
@@ -73,7 +73,7 @@ impl Frontend {
     /// file is expanded again if the guess was wrong.
     fn run(
         &mut self,
-        text: &Rope,
+        text: &Text,
         options: &Options,
         files: &dyn Files,
         cancel: &Cancel,

@@ -8,8 +8,8 @@ use amdgpu_program::{ControlFlow, Finding, Marks, Origin, Span, Statement, Value
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::lines::Line;
 use super::meaning::{BlockName, Details, Item, Meaning, Parsed};
+use super::pages::Pages;
 use super::rules::{INVALID, UNDEFINED_BLOCK};
 
 #[derive(Default)]
@@ -37,11 +37,10 @@ struct Block {
 }
 
 impl<'a> Body<'a> {
-    pub fn read(lines: &'a [Line], ranges: &[Range<usize>], findings: &mut Vec<Finding>) -> Self {
+    pub fn read(lines: &'a Pages, ranges: &[Range<usize>], findings: &mut Vec<Finding>) -> Self {
         let statements = Vec::with_capacity(ranges.iter().map(Range::len).sum());
         let mut body = Self { statements, ..Self::default() };
-        for number in ranges.iter().cloned().flatten() {
-            let line = &lines[number];
+        ranges.iter().flat_map(|range| lines.range(range.clone())).for_each(|(number, line)| {
             let at = |span| line.origin(number, span);
             if let Some(details) = &line.meaning.details {
                 body.add_details(details, line.meaning.parsed.as_ref(), at, findings);
@@ -49,7 +48,7 @@ impl<'a> Body<'a> {
             if let Some(parsed) = &line.meaning.parsed {
                 body.push(&line.meaning, parsed, at(parsed.span), findings);
             }
-        }
+        });
         body.close_block(findings);
         body
     }

@@ -7,10 +7,11 @@ use amdgpu_program::{Cancel, Cancelled, Origin, Span};
 use amdgpu_syntax::mir::Parser;
 use foldhash::HashMap;
 use rayon::prelude::*;
-use ropey::Rope;
 
 use super::fact::{self, Fact, Shape};
 use super::meaning::Meaning;
+use super::pages::Pages;
+use crate::text::Text;
 use crate::text::{Change, changed_lines, copy_lines, split_lines};
 
 /// How many lines are parsed between two looks at the cancel flag.
@@ -31,7 +32,7 @@ pub struct Line {
 }
 
 impl Line {
-    fn new(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         let code = without_indentation(text);
         let (shape, facts) = fact::read(code.trim_end());
         let facts = (!facts.is_empty()).then(|| Box::new(facts.into()));
@@ -45,6 +46,12 @@ impl Line {
 
     pub fn facts(&self) -> &[Fact] {
         self.facts.as_deref().map_or(&[], Box::as_ref)
+    }
+
+    /// Any other line within a body only continues it.
+    pub fn is_landmark(&self) -> bool {
+        self.facts.is_some()
+            || matches!(self.shape, Shape::Marker | Shape::DumpGap | Shape::DumpStart | Shape::Key)
     }
 
     /// Takes a span that counts from the end of the indentation.
@@ -79,62 +86,44 @@ fn without_indentation(text: &str) -> &str {
 
 #[derive(Default)]
 pub struct Lines {
-    text: Option<Rope>,
-    lines: Vec<Line>,
+    text: Option<Text>,
+    lines: Pages,
     syntax: Parser,
     meanings: HashMap<Target, HashMap<Box<str>, Meaning>>,
 }
 
 impl Lines {
-    pub fn all(&self) -> &[Line] {
+    pub fn all(&self) -> &Pages {
         &self.lines
     }
 
-    pub fn update(&mut self, text: &Rope) {
+    pub fn update(&mut self, text: &Text) -> Vec<Change> {
         let before = self.text.replace(text.clone());
         let changes = match &before {
             Some(before) => changed_lines(before, text),
             None => vec![Change { old: 0..0, new: 0..text.len_lines() }],
         };
-        let Some((first, last)) = changes.first().zip(changes.last()) else { return };
         let before = before.unwrap_or_default();
-        let mut lines = Vec::with_capacity(last.new.end - first.new.start);
-        let mut done = first.old.start;
         for Change { old, new } in &changes {
-            lines.extend(self.lines[done..old.start].iter_mut().map(Line::take));
-            for offset in (0..new.len()).step_by(BATCH) {
+            for offset in (0..old.len().max(new.len())).step_by(BATCH) {
                 let [old, new] = [old, new].map(|all| {
                     all.end.min(all.start + offset)..all.end.min(all.start + offset + BATCH)
                 });
-                let end = lines.len() + new.len();
-                self.read(&copy_lines(text, new), &before, old, &mut lines);
+                let mut replaced = self.lines.remove(new.start..new.start + old.len());
+                let mut lines = Vec::with_capacity(new.len());
+                read(&copy_lines(text, new.clone()), &before, old, &mut replaced, &mut lines);
                 // The text's last line has no end, and may be empty.
-                lines.resize_with(end, || Line::new(""));
+                lines.resize_with(new.len(), || Line::new(""));
+                self.lines.insert(new.start, lines);
             }
-            done = old.end;
         }
-        match self.lines.is_empty() {
-            true => self.lines = lines,
-            false => drop(self.lines.splice(first.old.start..last.old.end, lines)),
-        }
-    }
-
-    /// Lines with virtual registers are not among `meanings`, so those that have only moved are taken from `old`.
-    fn read(&mut self, texts: &str, before: &Rope, old: Range<usize>, lines: &mut Vec<Line>) {
-        let is_rare = |line: &Line| !recurs(&line.meaning);
-        let old_lines = &mut self.lines[old.clone()];
-        let old =
-            if old_lines.iter().any(is_rare) { copy_lines(before, old) } else { String::new() };
-        let mut rare: HashMap<_, _> =
-            split_lines(&old).zip(old_lines).filter(|(_, line)| is_rare(line)).collect();
-        let line = |text| rare.remove(text).map_or_else(|| Line::new(text), Line::take);
-        lines.extend(split_lines(texts).map(line));
+        changes
     }
 
     /// Gives a meaning to these lines, whose numbers ascend.
     pub fn lower(
         &mut self,
-        text: &Rope,
+        text: &Text,
         wanted: &[(usize, Target)],
         cancel: &Cancel,
     ) -> Result<(), Cancelled> {
@@ -147,7 +136,8 @@ impl Lines {
         for batch in wanted.chunk_by(|a, b| a.1 == b.1).flat_map(|lines| lines.chunks(BATCH)) {
             cancel.check()?;
             let (target, numbers) = (batch[0].1, batch.iter().map(|&(number, _)| number));
-            let numbers: Vec<_> = numbers.filter(|&it| !self.lines[it].retarget(target)).collect();
+            let numbers: Vec<_> =
+                numbers.filter(|&it| !self.lines.get_mut(it).retarget(target)).collect();
             let runs = numbers.chunk_by(|a, b| a + 1 == *b);
             let runs: Vec<_> =
                 runs.map(|run| copy_lines(text, run[0]..run[0] + run.len())).collect();
@@ -162,9 +152,9 @@ impl Lines {
         let known = self.meanings.entry(target).or_default();
         let (mut new, mut positions, mut waiting) = (Vec::new(), HashMap::default(), Vec::new());
         for (number, text) in lines {
-            self.lines[number].target = Some(target);
+            self.lines.get_mut(number).target = Some(target);
             if let Some(meaning) = known.get(text) {
-                self.lines[number].meaning = meaning.clone();
+                self.lines.get_mut(number).meaning = meaning.clone();
             } else {
                 let position = *positions.entry(text).or_insert(new.len());
                 new.extend((position == new.len()).then_some(text));
@@ -178,9 +168,19 @@ impl Lines {
             _ => (0..new.len()).into_par_iter().map(lower).collect(),
         };
         for (number, position) in waiting {
-            self.lines[number].meaning = meanings[position].clone();
+            self.lines.get_mut(number).meaning = meanings[position].clone();
         }
         let kept = new.into_iter().zip(meanings).filter(|(_, meaning)| recurs(meaning));
         known.extend(kept.map(|(text, meaning)| (text.into(), meaning)));
     }
+}
+
+/// Lines with virtual registers are not among [`Lines::meanings`], so those that have only moved are taken from `old`.
+fn read(texts: &str, before: &Text, numbers: Range<usize>, old: &mut [Line], new: &mut Vec<Line>) {
+    let is_rare = |line: &Line| !recurs(&line.meaning);
+    let before = if old.iter().any(is_rare) { copy_lines(before, numbers) } else { String::new() };
+    let mut rare: HashMap<_, _> =
+        split_lines(&before).zip(old).filter(|(_, line)| is_rare(line)).collect();
+    let line = |text| rare.remove(text).map_or_else(|| Line::new(text), Line::take);
+    new.extend(split_lines(texts).map(line));
 }

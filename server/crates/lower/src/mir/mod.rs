@@ -1,9 +1,10 @@
 //! Lowers LLVM MIR: `.mir` files from LLVM 12 on, and `-print-after` dumps.
 //!
-//! Each line is read once, alone. After an edit only the changed lines are read again, and one quick
-//! pass over what is known of all lines puts the functions together.
+//! Each line is read once, alone. After an edit only the changed lines are read again, and only the functions
+//! that hold them are put together again.
 
 mod body;
+mod code;
 mod fact;
 mod immediate;
 mod instruction;
@@ -13,30 +14,33 @@ mod memory;
 mod older;
 mod operand;
 mod outline;
+mod pages;
 pub mod print;
 mod problem;
 mod register;
 mod rules;
 mod virtuals;
 
-use amdgpu_isa::{Kind, Target};
+use amdgpu_isa::Target;
 use amdgpu_program::{
     Cancel, Cancelled, Convention, Finding, Function, Language, Resources, passes,
 };
-use ropey::Rope;
 
-use self::body::Body;
-use self::lines::{Line, Lines};
+use self::code::{Code, Kept, KeptBodies};
+use self::lines::Lines;
 use self::outline::{Outline, Section};
+use self::pages::Pages;
 pub use self::register::FLAGS;
 pub use self::rules::rules;
 use crate::settings::Settings;
+use crate::text::{Change, Text};
 use crate::{Files, Lowered, Options, SourceFile};
 
 /// Lowers one document again and again, and redoes only what changed since the last text.
 #[derive(Default)]
 pub struct Frontend {
     lines: Lines,
+    kept: KeptBodies,
 }
 
 /// A function, but for its body.
@@ -47,63 +51,105 @@ struct Head {
     resources: Resources,
 }
 
+/// What is done about a function's body.
+enum Plan {
+    Read,
+    ReadAndKeep,
+    Reuse(Kept),
+}
+
 impl Frontend {
     pub fn lower(
         &mut self,
-        text: &Rope,
+        text: &Text,
         options: &Options,
         _files: &dyn Files,
         cancel: &Cancel,
     ) -> Result<Lowered, Cancelled> {
         cancel.check()?;
-        self.lines.update(text);
+        let changes = self.lines.update(text);
+        self.kept = code::follow(std::mem::take(&mut self.kept), &changes);
         let file = SourceFile { path: options.path.clone(), text: text.clone() };
         let mut lowered = Lowered { files: vec![file], ..Lowered::default() };
         let heads = heads(self.lines.all(), options, &mut lowered);
 
-        let mut wanted = Vec::new();
-        for &Head { ref section, target, .. } in &heads {
-            let body = section.body.iter().cloned().flatten();
-            let new = body.filter(|&number| self.lines.all()[number].needs_meaning(target));
-            wanted.extend(new.map(|number| (number, target)));
+        let (mut wanted, mut plans) = (Vec::new(), Vec::with_capacity(heads.len()));
+        let mut old = std::mem::take(&mut self.kept);
+        for head in &heads {
+            let kept = old.remove(&head.start()).filter(|it| it.fits(&head.section, head.target));
+            plans.push(kept.map_or_else(|| self.plan(head, &changes, &mut wanted), Plan::Reuse));
         }
+        drop(old);
         self.lines.lower(text, &wanted, cancel)?;
 
-        let lines = self.lines.all();
-        let build = |head: Head| {
-            let mut findings = Vec::new();
-            cancel.check().map(|()| (head.with_body(lines, &mut findings), findings))
+        let unread = heads.iter().zip(&plans).filter(|(_, plan)| !matches!(plan, Plan::Reuse(_)));
+        let count = unread.flat_map(|(head, _)| &head.section.body).map(|it| it.len()).sum();
+        let build = |(head, plan): (Head, _)| {
+            let (start, mut findings) = (head.start(), Vec::new());
+            cancel.check()?;
+            let (code, kept) = head.code(plan, self.lines.all(), &mut findings);
+            Ok((head.with_code(code), findings, kept.map(|kept| (start, kept))))
         };
-        for built in passes::map(lines.len(), heads, build) {
-            let (function, findings) = built?;
+        let mut bodies = Vec::new();
+        lowered.program.functions.reserve(heads.len());
+        for built in passes::map(count, heads.into_iter().zip(plans), build) {
+            let (function, findings, kept) = built?;
             lowered.program.functions.push(function);
             lowered.findings.extend(findings);
+            bodies.extend(kept);
         }
+        self.kept = bodies.into_iter().collect();
         lowered.findings.sort_by_key(|finding| finding.at);
         Ok(lowered)
+    }
+
+    /// For a body that must be read. Adds the lines that lack a meaning to `wanted`.
+    fn plan(&self, head: &Head, changes: &[Change], wanted: &mut Vec<(usize, Target)>) -> Plan {
+        let (known, mut is_edited) = (wanted.len(), false);
+        for body in &head.section.body {
+            let lines = self.lines.all().range(body.clone());
+            let new = lines.filter(|(_, line)| line.needs_meaning(head.target));
+            new.for_each(|(number, _)| wanted.push((number, head.target)));
+            let next = changes.get(changes.partition_point(|it| it.new.end < body.start));
+            is_edited |= next.is_some_and(|it| it.new.start <= body.end);
+        }
+        // The analyses will look at new code, and the next edit is likely to be in it too.
+        match head.section.body[..] {
+            [_] if !is_edited && wanted.len() == known => Plan::ReadAndKeep,
+            _ => Plan::Read,
+        }
     }
 }
 
 impl Head {
-    fn with_body(self, lines: &[Line], findings: &mut Vec<Finding>) -> Function {
-        let Self { section, target, mut convention, resources } = self;
-        let mut body = Body::read(lines, &section.body, findings);
-        let flow = body.flow(section.is_dump, findings);
-        let virtual_registers = virtuals::resolve(&mut body, &section, target, findings);
-        let statements = body.statements;
-        // A dump shows no calling convention, but only an entry point ends the program.
-        let mut kinds = statements.iter().map(|statement| statement.instruction.opcode().kind());
-        if section.is_dump && kinds.any(|kind| kind == Kind::EndProgram) {
-            convention = Convention::Kernel;
-        }
+    fn start(&self) -> usize {
+        self.section.body[0].start
+    }
+
+    fn code(&self, plan: Plan, lines: &Pages, findings: &mut Vec<Finding>) -> (Code, Option<Kept>) {
+        let mut read = || Code::read(lines, &self.section, self.target, findings);
+        let kept = match plan {
+            Plan::Read => return (read(), None),
+            Plan::Reuse(kept) => kept,
+            Plan::ReadAndKeep => match read() {
+                code if !findings.is_empty() || code.statements.is_empty() => return (code, None),
+                code => Kept::new(code, &self.section, self.target),
+            },
+        };
+        (kept.code(self.start()), Some(kept))
+    }
+
+    fn with_code(self, code: Code) -> Function {
+        let Self { section, target, convention, resources } = self;
+        let Code { statements, flow, virtual_registers, is_dumped_kernel } = code;
         Function {
             name: section.name.unwrap_or_default(),
             origin: section.origin,
             language: Language::Mir,
             target,
-            convention,
+            convention: if is_dumped_kernel { Convention::Kernel } else { convention },
             resources,
-            statements: statements.into(),
+            statements,
             flow,
             virtual_registers,
         }
@@ -111,7 +157,7 @@ impl Head {
 }
 
 /// Also fills in what `lowered` says of the whole file.
-fn heads(lines: &[Line], options: &Options, lowered: &mut Lowered) -> Vec<Head> {
+fn heads(lines: &Pages, options: &Options, lowered: &mut Lowered) -> Vec<Head> {
     let mut outline = Outline::new(lines);
     lowered.run_families =
         outline.runs.iter().flat_map(|run| run.families.iter().copied()).collect();

@@ -7,7 +7,7 @@ use amdgpu_program::{Convention, Declared, Origin, Resources, Span};
 use foldhash::HashMap;
 
 use super::fact::{Attributes, Define, Fact, Figure, Shape};
-use super::lines::Line;
+use super::pages::Pages;
 use crate::settings::Run;
 
 /// One YAML document, or one function of a dump.
@@ -44,13 +44,14 @@ enum Place {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(lines: &'a [Line]) -> Self {
+    pub fn new(lines: &'a Pages) -> Self {
         let mut outline = Self::default();
         let mut place = Place::Outside;
         // As in YAML, a key ends the body if it is indented less than the body's first line.
         let mut body_indent = 0;
-        let mut id = 0;
-        for (number, line) in lines.iter().enumerate() {
+        let (mut id, mut number) = (0, 0);
+        while number < lines.len() {
+            let line = &lines[number];
             let is_name = matches!(line.facts(), [Fact::Name(..), ..]);
             let next = match (place, line.shape) {
                 (_, Shape::Marker) => Place::Outside,
@@ -77,21 +78,25 @@ impl<'a> Outline<'a> {
                 let is_dump = next == Place::DumpHeader;
                 outline.sections.push(Section { origin, is_dump, ..Section::default() });
             }
+            let following =
+                if next == Place::Body { lines.next_landmark(number + 1) } else { number + 1 };
             if let (Place::Body, Some(section)) = (next, outline.sections.last_mut()) {
                 if place != Place::Body {
                     let first = number + usize::from(line.shape == Shape::Body);
-                    let code = lines[first..].iter().find(|line| line.shape != Shape::Blank);
-                    body_indent = code.map_or(0, |line| line.indent);
+                    let code =
+                        lines.range(first..lines.len()).find(|(_, it)| it.shape != Shape::Blank);
+                    body_indent = code.map_or(0, |(_, it)| it.indent);
                     section.body.push(first..first);
                 }
                 if let Some(body) = section.body.last_mut() {
-                    body.end = number + 1;
+                    body.end = following;
                 }
             }
             place = next;
             for fact in line.facts() {
                 outline.note(fact, place, &mut id, |span| line.origin(number, span));
             }
+            number = following;
         }
         outline.sections.retain(|section| !section.body.is_empty());
         outline

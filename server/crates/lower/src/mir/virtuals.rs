@@ -6,7 +6,9 @@
 use std::sync::Arc;
 
 use amdgpu_isa::{Bank, Target};
-use amdgpu_program::{Finding, Origin, Span, Statement, Value, VirtualRegister};
+use amdgpu_program::{
+    Access, Finding, Operand, Origin, Span, Statement, Value, VirtualRegister, VirtualRegisters,
+};
 use foldhash::HashMap;
 
 use super::body::Body;
@@ -37,9 +39,9 @@ pub fn resolve(
     section: &Section,
     target: Target,
     findings: &mut Vec<Finding>,
-) -> Vec<VirtualRegister> {
+) -> VirtualRegisters {
     if body.with_virtuals.is_empty() {
-        return Vec::new();
+        return VirtualRegisters::default();
     }
     let limit = 8 * (body.statements.len() + section.registers.len()) + 128;
     let mut table = Table { limit, ..Table::default() };
@@ -67,7 +69,12 @@ pub fn resolve(
         let bank = bank.unwrap_or(if bits == 1 { Bank::Sgpr } else { Bank::Vgpr });
         VirtualRegister { name: table.name(index).cloned(), bank, bits }
     };
-    table.kinds.iter().enumerate().map(register).collect()
+    let is_read = |operand: &Operand| {
+        operand.access & (Access::READ | Access::UNDEF) == Access::READ
+            && matches!(operand.value, Value::Virtual { .. })
+    };
+    let hold_values = body.statements.iter().flat_map(|it| it.instruction.operands()).any(is_read);
+    VirtualRegisters::new(table.kinds.iter().enumerate().map(register).collect(), hold_values)
 }
 
 impl Table {

@@ -1,6 +1,6 @@
-use amdgpu_lower::Options;
+use amdgpu_lower::Text;
 use amdgpu_lower::mir::Frontend;
-use ropey::Rope;
+use amdgpu_lower::{Lowered, Options};
 
 use crate::files::FILE;
 use crate::{on, relower};
@@ -13,16 +13,16 @@ fn any_edits_give_what_a_fresh_open_gives() {
     ];
     for seed in 0..12 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let (mut text, mut frontend) = (Rope::from(FILE.repeat(2)), Frontend::default());
+        let (mut text, mut frontend) = (Text::from(FILE.repeat(2)), Frontend::default());
         for _ in 0..40 {
             for _ in 0..random.usize(1..3) {
                 let at = random.usize(..=text.len_chars());
                 let line = text.line_to_char(text.char_to_line(at));
                 match random.u8(..3) {
-                    0 => text.remove(at..text.len_chars().min(at + random.usize(..40))),
-                    1 => text.insert(at, random.choice(pieces).unwrap()),
-                    _ => text.insert(
-                        line,
+                    0 => text.replace(at..text.len_chars().min(at + random.usize(..40)), ""),
+                    1 => text.replace(at..at, random.choice(pieces).unwrap()),
+                    _ => text.replace(
+                        line..line,
                         random.choice(FILE.split_inclusive('\n').collect::<Vec<_>>()).unwrap(),
                     ),
                 }
@@ -53,7 +53,7 @@ fn virtual_registers_follow_a_change_of_target() {
         _ => format!("    %{n}:vreg_1 = IMPLICIT_DEF\n"),
     };
     let body: String = (0..9).map(line).collect();
-    let text = Rope::from(format!("---\nname: f\nbody: |\n  bb.0:\n{body}"));
+    let text = Text::from(format!("---\nname: f\nbody: |\n  bb.0:\n{body}"));
     let mut frontend = Frontend::default();
     for target in ["gfx942", "gfx700", "gfx1100", "gfx1200"] {
         let [edited, fresh] = [&mut frontend, &mut Frontend::default()]
@@ -61,5 +61,26 @@ fn virtual_registers_follow_a_change_of_target() {
         assert!(fresh.findings.is_empty());
         let [edited, fresh] = [edited, fresh].map(|it| it.program.functions[0].fingerprint());
         assert_eq!(edited, fresh, "{target}");
+    }
+}
+
+#[test]
+fn a_body_that_no_edit_touches_follows_its_header() {
+    let header =
+        "# RUN: llc -mcpu=gfx900\n---\nname: f\nregisters:\n  - { id: 0, class: vgpr_32 }\n";
+    let mut text = Text::from(format!("{header}body: |\n  bb.0:\n    %0 = IMPLICIT_DEF\n"));
+    let mut frontend = Frontend::default();
+    for (old, new) in
+        [("---", "\n---"), ("vgpr_32", "sreg_64"), ("gfx900", "gfx1100"), ("sreg", "no")]
+    {
+        // The second check keeps the body, and the third uses it.
+        (0..3).for_each(|_| drop(relower(&mut frontend, &text, &Options::default())));
+        let at = text.to_string().find(old).unwrap();
+        text.replace(at..at + old.len(), new);
+        let [edited, fresh] = [&mut frontend, &mut Frontend::default()].map(|frontend| {
+            let Lowered { program, findings, .. } = relower(frontend, &text, &Options::default());
+            format!("{program:?} {}", findings.len())
+        });
+        assert_eq!(edited, fresh, "{new}");
     }
 }

@@ -6,15 +6,15 @@ mod instructions;
 
 use std::path::Path;
 
+use amdgpu_lower::Text;
 use amdgpu_lower::mir::Frontend;
 use amdgpu_lower::{Files, Lowered, Options};
 use amdgpu_program::{Cancel, Function};
-use ropey::Rope;
 
 struct NoFiles;
 
 impl Files for NoFiles {
-    fn read(&self, _: &Path) -> std::io::Result<Rope> {
+    fn read(&self, _: &Path) -> std::io::Result<Text> {
         Err(std::io::ErrorKind::NotFound.into())
     }
 }
@@ -23,7 +23,7 @@ fn on(target: &str) -> Options {
     Options { target: Some(target.parse().unwrap()), ..Options::default() }
 }
 
-fn relower(frontend: &mut Frontend, text: &Rope, options: &Options) -> Lowered {
+fn relower(frontend: &mut Frontend, text: &Text, options: &Options) -> Lowered {
     frontend.lower(text, options, &NoFiles, &Cancel::default()).unwrap()
 }
 

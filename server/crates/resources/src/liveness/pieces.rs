@@ -7,13 +7,13 @@ use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
 use amdgpu_program::{ControlFlow, Function};
-use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use itertools::Itertools;
 
 use super::touches::{Effect, Touches};
 use super::{Pressure, edges};
 use crate::Counts;
+use crate::generations::Generations;
 
 const SHORTEST_PIECE: usize = 256;
 /// A live register is followed through each piece, so one block must not have too many.
@@ -25,28 +25,6 @@ pub struct Pieces {
     effects: Generations<(u64, Box<[Effect]>)>,
     /// By all that, and by what is live at its ends.
     counts: Generations<Vec<Counts>>,
-}
-
-/// Keeps what the last round used.
-struct Generations<T> {
-    old: HashMap<u64, T>,
-    new: HashMap<u64, T>,
-}
-
-impl<T> Default for Generations<T> {
-    fn default() -> Self {
-        Self { old: HashMap::default(), new: HashMap::default() }
-    }
-}
-
-impl<T> Generations<T> {
-    fn get(&mut self, key: u64, make: impl FnOnce() -> T) -> &mut T {
-        self.new.entry(key).or_insert_with(|| self.old.remove(&key).unwrap_or_else(make))
-    }
-
-    fn end_round(&mut self) {
-        self.old = std::mem::take(&mut self.new);
-    }
 }
 
 impl Pieces {
@@ -66,7 +44,7 @@ impl Pieces {
             }
             keys.push((code, known.0));
         }
-        let effects = keys.iter().map(|(code, _)| &*self.effects.new[code].1).collect_vec();
+        let effects = keys.iter().map(|(code, _)| &*self.effects.known(*code).1).collect_vec();
         let edges = edges::solve(function, flow.blocks(), &effects, |block| exits[block], None);
 
         let mut at = Vec::with_capacity(function.statements.len());

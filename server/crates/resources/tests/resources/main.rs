@@ -8,14 +8,14 @@ mod pieces;
 
 use std::path::Path;
 
+use amdgpu_lower::Text;
 use amdgpu_lower::{Files, Options, asm, mir};
 use amdgpu_program::{Cancel, Function, Program};
-use ropey::Rope;
 
 struct NoFiles;
 
 impl Files for NoFiles {
-    fn read(&self, _: &Path) -> std::io::Result<Rope> {
+    fn read(&self, _: &Path) -> std::io::Result<Text> {
         Err(std::io::ErrorKind::NotFound.into())
     }
 }
@@ -23,7 +23,7 @@ impl Files for NoFiles {
 /// MIR if it starts with `---`.
 fn program(text: &str, target: &str) -> Program {
     let options = Options { target: Some(target.parse().unwrap()), ..Options::default() };
-    let (rope, cancel) = (Rope::from(text), Cancel::default());
+    let (rope, cancel) = (Text::from(text), Cancel::default());
     let lowered = match text.starts_with("---") {
         true => mir::Frontend::default().lower(&rope, &options, &NoFiles, &cancel),
         false => asm::Frontend::default().lower(&rope, &options, &NoFiles, &cancel),

@@ -5,15 +5,15 @@ use std::path::Path;
 
 use amdgpu_check::{Input, REWRITES, Session, Settings, Snapshot, Speller, text};
 use amdgpu_lower::Files;
+use amdgpu_lower::Text;
 use amdgpu_program::{Cancel, FileId, Function, Language};
-use ropey::Rope;
 
 use crate::symbolic::difference;
 
 struct NoFiles;
 
 impl Files for NoFiles {
-    fn read(&self, _: &Path) -> io::Result<Rope> {
+    fn read(&self, _: &Path) -> io::Result<Text> {
         Err(io::ErrorKind::NotFound.into())
     }
 }
@@ -51,7 +51,7 @@ impl Setup<'_> {
             ..Settings::default()
         };
         let language = if code.starts_with("---") { Language::Mir } else { Language::Assembly };
-        let text = Rope::from(normal(code));
+        let text = Text::from(normal(code));
         work(Input { text: &text, language, path: None, settings: &settings, files: &NoFiles })
     }
 

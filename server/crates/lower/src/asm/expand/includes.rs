@@ -7,20 +7,20 @@ use std::sync::Arc;
 use amdgpu_program::{Expansion, ExpansionKind, FileId, Finding};
 use amdgpu_syntax::asm::{Expr, ExprKind};
 use foldhash::HashMap;
-use ropey::Rope;
 
 use super::window::Window;
 use super::{Event, Expander, Run, SourceLine, limits};
 use crate::asm::rules;
+use crate::text::Text;
 use crate::{Files, Options, SourceFile};
 
-pub type ParsedFiles = HashMap<FileId, (Rope, Arc<[SourceLine]>)>;
+pub type ParsedFiles = HashMap<FileId, (Text, Arc<[SourceLine]>)>;
 
 /// What an `.include` found.
 pub struct Inclusion {
     includer: FileId,
     name: String,
-    found: Result<(FileId, Rope), String>,
+    found: Result<(FileId, Text), String>,
 }
 
 pub struct Includes<'a> {
@@ -31,12 +31,8 @@ pub struct Includes<'a> {
     pub journal: Vec<Inclusion>,
 }
 
-fn same(left: &Rope, right: &Rope) -> bool {
-    left.is_instance(right) || left == right
-}
-
 impl<'a> Includes<'a> {
-    pub fn new(text: &Rope, options: &'a Options, reader: &'a dyn Files) -> Self {
+    pub fn new(text: &Text, options: &'a Options, reader: &'a dyn Files) -> Self {
         let files = vec![SourceFile { path: options.path.clone(), text: text.clone() }];
         Self { options, reader, files, journal: Vec::new() }
     }
@@ -47,7 +43,7 @@ impl<'a> Includes<'a> {
         let holds =
             inclusions.iter().all(|old| match (self.open(old.includer, &old.name), &old.found) {
                 (Ok((file, text)), Ok((old_file, old_text))) => {
-                    file == *old_file && same(&text, old_text)
+                    file == *old_file && text == *old_text
                 }
                 (Err(why), Err(old_why)) => why == *old_why,
                 _ => false,
@@ -58,7 +54,7 @@ impl<'a> Includes<'a> {
         holds
     }
 
-    fn open(&mut self, includer: FileId, name: &str) -> Result<(FileId, Rope), String> {
+    fn open(&mut self, includer: FileId, name: &str) -> Result<(FileId, Text), String> {
         let folder = |file: FileId| self.files[file.0 as usize].path.as_deref()?.parent();
         let searched = self.options.include_paths.iter().map(PathBuf::as_path);
         let folders = folder(FileId::ROOT).into_iter().chain(searched).chain(folder(includer));
@@ -104,7 +100,7 @@ impl Expander<'_> {
         };
         self.output.push(Event::Include { origin, file });
         let lines = match self.caches.files.get(&file) {
-            Some((known, lines)) if same(known, &text) => lines.clone(),
+            Some((known, lines)) if *known == text => lines.clone(),
             _ => {
                 let mut window = Window::default();
                 window.read(&mut self.caches.reader, &text, 0..text.len_lines() as u32, None);

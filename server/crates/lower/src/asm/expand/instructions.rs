@@ -129,7 +129,7 @@ impl Expander<'_> {
         }
         let mut control = lowering.control;
         if let Note::Address { address, low_half } = source.note {
-            self.output.addresses.push((self.output.statements.len() as u32, address));
+            self.output.listed.push(self.output.statements.len(), address);
             let encoded_words = low_half.filter(|_| instruction.is(Class::SOPP | Class::SOPK));
             control = control.map(|control| control.listed(encoded_words));
         }

@@ -1,17 +1,58 @@
 //! The long lists of a finished segment, which many texts share.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use amdgpu_program::{Expansion, Placement, Statement};
+use amdgpu_program::{Expansion, Placement, Statement, Statements};
 
 use crate::asm::Definition;
 
 #[derive(Default)]
 pub struct Kept {
-    pub statements: Arc<Vec<Statement>>,
-    /// Of the statements.
-    pub fingerprint: u64,
+    pub stretch: Arc<Stretch>,
     pub expansions: Arc<Vec<Expansion>>,
     pub definitions: Arc<Vec<Definition>>,
     pub placement: Placement,
+}
+
+/// The code of a segment.
+#[derive(Default)]
+pub struct Stretch {
+    pub statements: Vec<Statement>,
+    pub fingerprint: u64,
+    pub listed: Listed,
+    offsets: OnceLock<Box<[u64]>>,
+}
+
+impl Stretch {
+    pub fn new(statements: Vec<Statement>, listed: Listed) -> Self {
+        let fingerprint = Statements::hash(&statements);
+        Self { statements, fingerprint, listed, offsets: OnceLock::new() }
+    }
+
+    /// The bytes of code before each statement, and then those of all.
+    pub fn offsets(&self) -> &[u64] {
+        self.offsets.get_or_init(|| {
+            let sizes = self.statements.iter().map(|it| u64::from(it.instruction.size()));
+            let mut sum = 0;
+            sizes.chain([0]).map(|size| (sum, sum += size).0).collect()
+        })
+    }
+}
+
+/// The addresses that a listing gives. Lines may have been deleted or added.
+#[derive(Default)]
+pub struct Listed {
+    /// One for each statement, up to the last that states one. An added line shares that of the next.
+    pub addresses: Vec<u64>,
+    /// The statements whose address is below that of the one before.
+    pub falls: Vec<usize>,
+}
+
+impl Listed {
+    pub fn push(&mut self, statement: usize, address: u64) {
+        if self.addresses.last().is_some_and(|&last| address < last) {
+            self.falls.push(self.addresses.len());
+        }
+        self.addresses.resize(statement + 1, address);
+    }
 }

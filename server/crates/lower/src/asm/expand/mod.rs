@@ -29,17 +29,17 @@ use amdgpu_program::{
     Marks, Origin, Rule, Safety, Span,
 };
 use amdgpu_syntax::asm::{Expr, LineKind};
-use ropey::Rope;
 
 use super::directive::{Directive, directives};
 use super::{Definition, DefinitionKind, rules};
 use crate::suggest::closest;
+use crate::text::Text;
 use crate::{Files, Options};
 use conditions::Condition;
 use data::Sections;
 use declarations::OpenBlock;
 use includes::Includes;
-pub use kept::Kept;
+pub use kept::Stretch;
 use limits::Budget;
 use macros::{Collector, Defined};
 pub use output::{Attribute, Declaration, Event, Field, LabelKind, Output, origins_mut};
@@ -152,7 +152,7 @@ impl<'a> Expander<'a> {
     fn new(
         caches: &'a mut Caches,
         target: Option<Target>,
-        text: &Rope,
+        text: &Text,
         options: &'a Options,
         files: &'a dyn Files,
         cancel: &'a Cancel,

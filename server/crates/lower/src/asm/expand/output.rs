@@ -1,14 +1,15 @@
 //! What expanding a stretch of lines gives: statements, and the events between them.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use amdgpu_isa::Target;
 use amdgpu_program::{
-    Edit, Expansion, ExpansionKind, FileId, Finding, Origin, Placement, Statement, Statements,
+    Edit, Expansion, ExpansionKind, FileId, Finding, Origin, Placement, Statement,
 };
 use foldhash::HashMap;
 
-use super::kept::Kept;
+use super::kept::{Kept, Listed, Stretch};
 use super::symbols::Value;
 use super::table::Name;
 use crate::asm::Definition;
@@ -17,8 +18,9 @@ use crate::asm::control::Control;
 /// Its origins number their expansions within it.
 #[derive(Default)]
 pub struct Output {
-    /// Once it is finished, these three are in `kept`.
+    /// Once it is finished, these four are in `kept`.
     pub(super) statements: Vec<Statement>,
+    pub(super) listed: Listed,
     pub(super) expansions: Vec<Expansion>,
     pub(super) definitions: Vec<Definition>,
     pub kept: Kept,
@@ -26,8 +28,6 @@ pub struct Output {
     pub events: Vec<(u32, Event)>,
     /// The statements that bear on the flow.
     pub controls: Vec<(u32, Control)>,
-    /// The statements whose address a listing gives.
-    pub addresses: Vec<(u32, u64)>,
     pub findings: Vec<Finding>,
     /// How many findings came before something went unread that may define any name.
     pub blind_after: Option<usize>,
@@ -181,10 +181,9 @@ impl Output {
     pub fn finish(&mut self, sources: impl Iterator<Item = u32>) {
         self.assignments = HashMap::default();
         self.kept = Kept {
-            fingerprint: Statements::hash(&self.statements),
-            statements: std::mem::take(&mut self.statements).into(),
-            expansions: std::mem::take(&mut self.expansions).into(),
-            definitions: std::mem::take(&mut self.definitions).into(),
+            stretch: Stretch::new(take(&mut self.statements), take(&mut self.listed)).into(),
+            expansions: take(&mut self.expansions).into(),
+            definitions: take(&mut self.definitions).into(),
             placement: Placement::new(sources),
         };
     }
@@ -193,7 +192,7 @@ impl Output {
         self.statements.shrink_to_fit();
         self.events.shrink_to_fit();
         self.controls.shrink_to_fit();
-        self.addresses.shrink_to_fit();
+        self.listed.addresses.shrink_to_fit();
         self.expansions.shrink_to_fit();
         self.definitions.shrink_to_fit();
     }

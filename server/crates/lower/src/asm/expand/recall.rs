@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use amdgpu_syntax::LineId;
-use ropey::Rope;
 
 use super::Note;
+use crate::text::Text;
 use crate::text::changed_lines;
 
 /// A line's code, indent and note. `None` if a comment crosses one of its ends, or if it has changed.
@@ -13,13 +13,13 @@ pub type Recalled = Option<(LineId, u32, Note)>;
 
 #[derive(Default)]
 pub struct Recall {
-    text: Rope,
+    text: Text,
     lines: Vec<Recalled>,
 }
 
 impl Recall {
     /// Catches up with all edits since the last call, so that small ones cost nothing here.
-    pub fn lines(&mut self, text: &Rope, numbers: Range<u32>) -> &mut [Recalled] {
+    pub fn lines(&mut self, text: &Text, numbers: Range<u32>) -> &mut [Recalled] {
         if self.lines.is_empty() || !self.text.is_instance(text) {
             let (mut lines, mut done) = (Vec::with_capacity(text.len_lines()), 0);
             self.lines.resize(self.text.len_lines(), None);

@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 use amdgpu_isa::Target;
 use amdgpu_program::{Cancel, Cancelled, FileId, Finding};
-use ropey::Rope;
 
 use super::includes::Inclusion;
 use super::limits::Budget;
@@ -18,12 +17,15 @@ use super::symbols::{Value, reads_version};
 use super::table::{Journal, Table};
 use super::window::Windows;
 use super::{Caches, Expander, Mode, Output, Stop};
-use crate::text::{Change, changed_lines};
+use crate::text::Text;
+use crate::text::{Change, changed_lines, is_edited, moved};
 use crate::{Files, Options, SourceFile};
 
 /// A segment ends once it has run this many lines, with those of macros and includes.
 /// Tests use tiny ones, so that short inputs cross many bounds.
 const SEGMENT_LINES: u64 = if cfg!(test) { 4 } else { 512 };
+/// An edit runs one segment and looks at all the others, so past this many lines they grow with the root of the count.
+const LONG_DOCUMENT: usize = 40_000;
 /// A change of this many lines is a round of fixes, and the next has a few all over the same lines. Shorter segments
 /// keep what it runs again small.
 const REWRITTEN_LINES: usize = 32 * SEGMENT_LINES as usize;
@@ -53,7 +55,7 @@ pub struct Expansion {
     pub caches: Caches,
     /// No edit will follow, so there is one segment, whose statements may be taken.
     pub is_final: bool,
-    text: Rope,
+    text: Text,
     /// In order. After a cancelled run they do not cover the text.
     segments: Vec<Segment>,
     /// What the end of the text left unclosed.
@@ -72,7 +74,7 @@ pub struct Finished {
 impl Expansion {
     pub fn new(target: Option<Target>, is_final: bool) -> Self {
         let (caches, ending) = Default::default();
-        Self { target, caches, is_final, text: Rope::new(), segments: Vec::new(), ending }
+        Self { target, caches, is_final, text: Text::default(), segments: Vec::new(), ending }
     }
 
     /// For another target or other options. Lines stay parsed.
@@ -82,21 +84,21 @@ impl Expansion {
         self.caches.forget_lowerings();
     }
 
-    pub fn outputs(&self) -> impl Iterator<Item = &Output> + Clone {
+    pub fn outputs(&self) -> impl Iterator<Item = &Output> {
         self.segments.iter().map(|segment| &segment.output).chain([&self.ending])
     }
 
     /// If no edit will follow, it lets go of the statements, so that a function can take them without a copy.
     pub fn release(&mut self) {
         if self.is_final {
-            self.segments.iter_mut().for_each(|it| it.output.kept.statements = Arc::default());
+            self.segments.iter_mut().for_each(|it| it.output.kept.stretch = Arc::default());
         }
     }
 
     /// With `print`, every line is expanded anew and also written out.
     pub fn update(
         &mut self,
-        text: &Rope,
+        text: &Text,
         options: &Options,
         files: &dyn Files,
         cancel: &Cancel,
@@ -106,7 +108,9 @@ impl Expansion {
         let replaced: usize = changes.iter().map(|it| it.old.len().min(it.new.len())).sum();
         let length = match replaced {
             _ if self.is_final => u64::MAX,
-            ..REWRITTEN_LINES => SEGMENT_LINES,
+            ..REWRITTEN_LINES => {
+                SEGMENT_LINES * (text.len_lines() / LONG_DOCUMENT).max(1).isqrt() as u64
+            }
             _ => REWRITTEN_SEGMENT_LINES,
         };
         self.segments.retain_mut(|segment| segment.survives(&changes));
@@ -146,21 +150,16 @@ impl Segment {
 
     /// Moves it to its new lines, unless an edit touches it or a macro that it uses.
     fn survives(&mut self, changes: &[Change]) -> bool {
-        let above = |line: u32| changes.partition_point(|change| change.old.end <= line as usize);
-        let is_edited = |lines: &Range<u32>| {
-            changes.get(above(lines.start)).is_some_and(|next| next.old.start < lines.end as usize)
-        };
-        if is_edited(&self.lines) || lines_of_used(&self.macros).any(|lines| is_edited(&lines)) {
+        let sources = || lines_of_used(&self.macros).chain([self.lines.clone()]);
+        if sources().any(|lines| is_edited(changes, lines.start as usize..lines.end as usize)) {
             return false;
         }
-        let earlier = &changes[..above(self.lines.start)];
-        if earlier.iter().all(|change| change.old.end == change.new.end) {
+        let mut earlier =
+            changes.iter().take_while(|change| change.old.end <= self.lines.start as usize);
+        if earlier.all(|change| change.old.end == change.new.end) {
             return true;
         }
-        let moved = |line: u32| {
-            let last = changes[..above(line)].last();
-            last.map_or(line, |last| line - last.old.end as u32 + last.new.end as u32)
-        };
+        let moved = |line: u32| moved(changes, line as usize) as u32;
         self.lines = moved(self.lines.start)..moved(self.lines.start) + self.lines.len() as u32;
         let renumber = |file, line: &mut u32| {
             if file == FileId::ROOT {
@@ -187,7 +186,7 @@ fn lines_of_used(macros: &Journal<Defined>) -> impl Iterator<Item = Range<u32>> 
 impl Expander<'_> {
     fn run_document(
         &mut self,
-        text: &Rope,
+        text: &Text,
         length: u64,
         old: &mut VecDeque<Segment>,
         new: &mut Vec<Segment>,
@@ -257,7 +256,7 @@ impl Expander<'_> {
     /// lines just before it that no older one could stand for.
     fn run_segment(
         &mut self,
-        text: &Rope,
+        text: &Text,
         rest: Range<u32>,
         rerun: u32,
         length: u64,

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use amdgpu_syntax::LineId;
 use amdgpu_syntax::asm::{Comments, Lines, Stripped};
-use ropey::Rope;
 
 use super::ahead::Ahead;
 use super::recall::Recall;
 use super::source::MAX_LINE_BYTES;
 use super::{Caches, Expander, Note, Parsed, SourceLine};
+use crate::text::Text;
 use crate::text::{append_lines, split_lines};
 
 /// A shorter window is read sooner than it is recalled.
@@ -85,7 +85,7 @@ impl Window {
     fn recall(
         &mut self,
         reader: &mut Reader,
-        whole: &Rope,
+        whole: &Text,
         numbers: Range<u32>,
         open_comment: Option<u32>,
     ) {
@@ -116,7 +116,7 @@ impl Window {
     pub fn read(
         &mut self,
         reader: &mut Reader,
-        whole: &Rope,
+        whole: &Text,
         numbers: Range<u32>,
         mut open_comment: Option<u32>,
     ) {
@@ -211,7 +211,7 @@ impl Expander<'_> {
     pub(super) fn advance(
         &mut self,
         Windows { current, next }: &mut Windows,
-        text: &Rope,
+        text: &Text,
         line: u32,
         end: impl Fn(u32) -> u32,
     ) {

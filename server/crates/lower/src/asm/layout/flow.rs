@@ -61,14 +61,13 @@ pub fn shape(
         shape.sets_banks |= jump.control == Control::SetVgprBanks;
         let Some(destination) = jump.control.destination() else { continue };
         let at = jump.at - range.start;
-        let instruction = shape.statements.instruction(at);
         let is_call = matches!(jump.control, Control::Call(_));
         if !edges.from(jump.at).is_empty() {
-            let is_long = destination == Destination::Register || !pointers::is_short(instruction);
+            let is_long = matches!(jump.control, Control::Branch { is_long: true, .. });
             shape.marks.extend((is_call || is_long).then_some((at, Marks::RESOLVED)));
             continue;
         }
-        let is_conventional = pointers::uses_link_register(instruction);
+        let is_conventional = pointers::uses_link_register(shape.statements.instruction(at));
         shape.returns |= is_conventional && !is_call;
         let is_function =
             |place: &Place| starts.binary_search_by_key(&place.at, |it| it.at).is_ok();
@@ -77,7 +76,7 @@ pub fn shape(
             Some(Err(Miss::Unread)) => continue,
             Some(Ok(place)) if is_function(place) => continue,
             Some(Ok(_)) => "this leads into another function",
-            Some(Err(_)) if matches!(destination, Destination::Bytes(_)) => {
+            Some(Err(_)) if matches!(destination, Destination::Bytes(..)) => {
                 "no instruction is known to start at this offset"
             }
             _ => "the destination is unknown",

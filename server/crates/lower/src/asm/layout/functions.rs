@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use amdgpu_isa::{Kind, Target};
-use amdgpu_program::{Convention, Finding, Function, Language, Resources};
+use amdgpu_program::{Convention, Finding, Function, Language, Resources, VirtualRegisters};
 use foldhash::HashMap;
 
 use super::addresses::{Addresses, Miss};
@@ -28,7 +28,7 @@ const MAX_PADDING: usize = 1024;
 pub struct Code<'a> {
     pub stream: &'a Stream,
     meanings: Vec<Meaning>,
-    addresses: OnceCell<Addresses>,
+    addresses: OnceCell<Addresses<'a>>,
 }
 
 /// Before a statement. The label tells the end of one function from the start of the next.
@@ -63,9 +63,12 @@ impl Code<'_> {
 
     /// The place this many bytes after the end of a statement.
     pub fn after(&self, at: usize, bytes: i64) -> Result<Place, Miss> {
+        self.beyond(at, bytes, self.stream.statements.instruction(at).size())
+    }
+
+    fn beyond(&self, at: usize, bytes: i64, size: u8) -> Result<Place, Miss> {
         let addresses = self.addresses.get_or_init(|| Addresses::of(self.stream));
-        let size = i64::from(self.stream.statements.instruction(at).size());
-        addresses.find(self.stream, at, size.saturating_add(bytes)).map(Place::unlabelled)
+        addresses.find(at, bytes.saturating_add(size.into())).map(Place::unlabelled)
     }
 
     pub fn is_labelled(&self, at: usize) -> bool {
@@ -76,7 +79,7 @@ impl Code<'_> {
     fn destination(&self, at: usize, control: Control) -> Option<Result<Place, Miss>> {
         Some(match control.destination()? {
             Destination::Label => self.named(at..at + 1).next().unwrap_or(Err(Miss::Unread)),
-            Destination::Bytes(bytes) => self.after(at, bytes.into()),
+            Destination::Bytes(bytes, size) => self.beyond(at, bytes.into(), size),
             Destination::Unknown => Err(Miss::Elsewhere),
             Destination::Register => return None,
         })
@@ -85,12 +88,13 @@ impl Code<'_> {
     /// Whether the code above runs into this statement. Padding after an end does not.
     fn is_fallen_into(&self, at: usize) -> bool {
         let Stream { statements, controls, .. } = self.stream;
-        let above = at.saturating_sub(MAX_PADDING)..at;
-        let last = above.rev().find(|&at| statements.instruction(at).kind() != Kind::Nop);
-        let control = last.map(|last| controls.binary_search_by_key(&last, |&(at, _)| at));
-        match control {
-            Some(Ok(index)) => controls[index].1.falls_through(),
-            _ => at > 0,
+        let is_padding = |from: usize| {
+            at - from < MAX_PADDING
+                && (from..at).rev().all(|at| statements.instruction(at).kind() == Kind::Nop)
+        };
+        match controls[..controls.partition_point(|&(other, _)| other < at)].last() {
+            Some(&(last, control)) => control.falls_through() || !is_padding(last + 1),
+            None => at > 0,
         }
     }
 }
@@ -140,7 +144,7 @@ pub fn split(
             resources,
             statements,
             flow,
-            virtual_registers: Vec::new(),
+            virtual_registers: VirtualRegisters::default(),
         });
     }
     stream.findings.append(&mut findings);

@@ -8,7 +8,7 @@ use amdgpu_program::{Instruction, Marks, Placement, Statement, Statements};
 use foldhash::quality::FixedState;
 use smallvec::SmallVec;
 
-use crate::asm::expand::Kept;
+use crate::asm::expand::Stretch;
 
 #[derive(Default)]
 pub struct Joined {
@@ -20,16 +20,14 @@ pub struct Joined {
 
 #[derive(Clone)]
 struct Part {
-    list: Arc<Vec<Statement>>,
-    /// Of the whole list.
-    fingerprint: u64,
+    stretch: Arc<Stretch>,
     range: Range<usize>,
     placement: Placement,
 }
 
 impl Part {
     fn own(&self) -> &[Statement] {
-        &self.list[self.range.clone()]
+        &self.stretch.statements[self.range.clone()]
     }
 
     fn placed(&self, statement: &Statement) -> Statement {
@@ -42,14 +40,9 @@ impl Joined {
         self.ends.last().map_or(0, |&end| end as usize)
     }
 
-    pub fn push(&mut self, kept: &Kept, placement: &Placement) {
-        let (list, range) = (kept.statements.clone(), 0..kept.statements.len());
-        self.push_part(Part {
-            list,
-            fingerprint: kept.fingerprint,
-            range,
-            placement: placement.clone(),
-        });
+    pub fn push(&mut self, stretch: &Arc<Stretch>, placement: &Placement) {
+        let range = 0..stretch.statements.len();
+        self.push_part(Part { stretch: stretch.clone(), range, placement: placement.clone() });
     }
 
     fn push_part(&mut self, part: Part) {
@@ -69,16 +62,20 @@ impl Joined {
     #[inline]
     pub fn instruction(&self, at: usize) -> &Instruction {
         let (part, own) = self.find(at);
-        &self.parts[part].list[own].instruction
+        &self.parts[part].stretch.statements[own].instruction
     }
 
-    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
-        self.parts.iter().flat_map(Part::own).map(|statement| &*statement.instruction)
+    /// Each with the index of its first statement. A slice may hold only a part of one.
+    pub fn stretches(&self) -> impl Iterator<Item = (usize, &Stretch)> {
+        self.parts
+            .iter()
+            .zip(&self.ends)
+            .map(|(part, &end)| (end as usize - part.range.len(), &*part.stretch))
     }
 
     pub fn statement(&self, at: usize) -> Statement {
         let (part, own) = self.find(at);
-        self.parts[part].placed(&self.parts[part].list[own])
+        self.parts[part].placed(&self.parts[part].stretch.statements[own])
     }
 
     pub fn slice(&self, range: Range<usize>) -> Self {
@@ -107,15 +104,17 @@ impl Joined {
 
     /// The list of its only part, if that is the run as it stands and no one else needs it.
     fn take_whole(&mut self) -> Option<Vec<Statement>> {
-        let [Part { list, range, placement, .. }] = &mut self.parts[..] else { return None };
-        let is_same = range.len() == list.len() && placement.changes_nothing();
-        Arc::get_mut(list).filter(|_| is_same).map(std::mem::take)
+        let [Part { stretch, range, placement }] = &mut self.parts[..] else { return None };
+        let is_same = range.len() == stretch.statements.len() && placement.changes_nothing();
+        Arc::get_mut(stretch).filter(|_| is_same).map(|it| std::mem::take(&mut it.statements))
     }
 
     /// The same, for when they are needed. It is not empty.
     pub fn deferred(self, marks: Vec<(usize, Marks)>) -> Statements {
         let mut hasher = FixedState::default().build_hasher();
-        self.parts.iter().for_each(|part| (part.fingerprint, &part.range).hash(&mut hasher));
+        self.parts
+            .iter()
+            .for_each(|part| (part.stretch.fingerprint, &part.range).hash(&mut hasher));
         marks.hash(&mut hasher);
         let (count, mut last) = (self.len(), self.statement(self.len() - 1));
         last.marks.extend(marks.iter().filter(|(at, _)| at + 1 == count).map(|&(_, marks)| marks));

@@ -69,10 +69,6 @@ pub fn uses_link_register(jump: &Instruction) -> bool {
     register.is_some() && register == Register::new(Bank::Sgpr, 30, 1)
 }
 
-pub fn is_short(branch: &Instruction) -> bool {
-    branch.operand(Role::Simm16).is_some()
-}
-
 /// What the statements after `s_getpc_b64` name, as `target` in `target-.Lpost_getpc`.
 fn named_aim(code: &Code, get_pc: usize) -> Option<Aim> {
     let statements = &code.stream.statements;
@@ -168,8 +164,8 @@ pub fn follow(
     (nodes(&range, jumps, edges), leaving)
 }
 
-struct Walk<'a> {
-    code: &'a Code<'a>,
+struct Walk<'a, 's> {
+    code: &'a Code<'s>,
     range: &'a Range<usize>,
     nodes: &'a [Node],
     /// The scalar statements that name a register, in each stretch of [`STRETCH`] that was searched.
@@ -181,7 +177,7 @@ struct Walk<'a> {
     uses: Vec<(usize, usize, Aim)>,
 }
 
-impl Walk<'_> {
+impl Walk<'_, '_> {
     fn first_touching(&mut self, range: Range<usize>, register: Register) -> Option<usize> {
         let statements = &self.code.stream.statements;
         let first = (range.start / STRETCH..range.end.div_ceil(STRETCH)).find_map(|stretch| {

@@ -18,8 +18,6 @@ pub struct Stream {
     pub references: Vec<Reference>,
     pub fillers: Vec<(usize, Filler)>,
     pub data: Vec<Data>,
-    /// What a listing gives.
-    pub addresses: Vec<(usize, u64)>,
     /// The stronger one, for each name that has any.
     pub attributes: HashMap<Name, Attribute>,
     pub kernels: Vec<Kernel>,
@@ -64,9 +62,8 @@ pub struct Data {
 }
 
 impl Stream {
-    pub fn join<'a>(outputs: impl Iterator<Item = &'a Output> + Clone) -> Self {
+    pub fn join<'a>(outputs: impl Iterator<Item = &'a Output>) -> Self {
         let mut stream = Self::default();
-        stream.addresses.reserve(outputs.clone().map(|output| output.addresses.len()).sum());
         for output in outputs {
             let (first, kept) = (stream.statements.len(), &output.kept);
             let placement = stream.expansions.append(&kept.expansions, &kept.placement);
@@ -76,11 +73,9 @@ impl Stream {
             }
             stream.add_findings(output, rebase);
 
-            stream.statements.push(kept, &placement);
+            stream.statements.push(&kept.stretch, &placement);
             let controls = output.controls.iter();
             stream.controls.extend(controls.map(|&(at, control)| (first + at as usize, control)));
-            let addresses = output.addresses.iter();
-            stream.addresses.extend(addresses.map(|&(at, address)| (first + at as usize, address)));
             for (at, event) in &output.events {
                 stream.add_event(first + *at as usize, event, rebase);
             }

@@ -20,6 +20,9 @@ const PIECES: &[&str] = &[
     "1: s_cbranch_scc0 1b\n",
     "s_cbranch_scc1 x\n",
     "s_branch 2\n",
+    "s_cbranch_scc1 -7\n",
+    "s_cbranch_scc1 9\n",
+    ".p2align 4\n",
     "s_call_b64 s[4:5], x\n",
     "s_setpc_b64 s[4:5]\n",
     "s_endpgm\n",
@@ -54,7 +57,7 @@ const PIECES: &[&str] = &[
 const INCLUDED: [&str; 3] =
     ["a = 2\ns_nop a\n", ".macro m n\ns_nop 7\n.endm\n", ".include \"two\"\nbad\n"];
 
-fn edit(text: &mut Rope, random: &mut fastrand::Rng) {
+fn edit(text: &mut Text, random: &mut fastrand::Rng) {
     let line = random.usize(..text.len_lines());
     let at = if random.u8(..12) == 0 {
         random.usize(..=text.len_chars())
@@ -63,9 +66,9 @@ fn edit(text: &mut Rope, random: &mut fastrand::Rng) {
     };
     if random.usize(..100) < text.len_lines() / 2 {
         let end = text.line_to_char((line + random.usize(1..4)).min(text.len_lines()));
-        text.remove(at.min(end)..end.max(at).min(at + 80));
+        text.replace(at.min(end)..end.max(at).min(at + 80), "");
     } else {
-        text.insert(at, PIECES[random.usize(..PIECES.len())]);
+        text.replace(at..at, PIECES[random.usize(..PIECES.len())]);
     }
 }
 
@@ -75,7 +78,7 @@ fn edits_give_what_a_fresh_open_gives() {
     let seeds = std::env::var("SEEDS").map_or(15, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let mut random = fastrand::Rng::with_seed(seed);
-        let (mut frontend, mut text) = (Frontend::default(), Rope::from_str("a = 0\nb = 0\n"));
+        let (mut frontend, mut text) = (Frontend::default(), Text::from("a = 0\nb = 0\n"));
         let (mut included, mut by_fingerprint) = (INCLUDED[0], foldhash::HashMap::default());
         for step in 0..50 {
             for _ in 0..random.usize(1..3) {
@@ -127,5 +130,26 @@ fn edits_give_what_a_fresh_open_gives() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn branches_land_alike_however_a_listing_is_cut() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..50 {
+        // Addresses start again, and lines are missing or added by hand.
+        let line = |n: usize| match (random.u8(..6), 4 * (n % 25), random.i16(-12..12) as u16) {
+            (0, ..) => String::new(),
+            (1, ..) => "s_nop 1\n".into(),
+            (2, at, to) => format!("s_cbranch_scc1 {to} // {at:012X}: BF85{to:04X}\n"),
+            (_, at, _) => format!("s_nop 0 // {at:012X}: BF800000\n"),
+        };
+        let text = Text::from((0..60).map(line).collect::<String>());
+        let [cut, whole] = [Frontend::default(), Frontend::for_one_text()].map(|mut frontend| {
+            let lowered = frontend.lower(&text, &on("gfx900"), &Folder(&[]), &Cancel::default());
+            let Lowered { program, findings, .. } = lowered.unwrap();
+            (program.functions[0].flow.clone(), Vec::from_iter(findings.iter().map(|it| it.at)))
+        });
+        assert_eq!(cut, whole, "{text}");
     }
 }

@@ -9,18 +9,18 @@ use std::io;
 use std::path::Path;
 
 use amdgpu_program::Cancel;
-use ropey::Rope;
 
 use super::Frontend;
+use crate::Text;
 use crate::{Files, Lowered, Options};
 
 /// Files by their paths.
 struct Folder<'a>(&'a [(&'a str, &'a str)]);
 
 impl Files for Folder<'_> {
-    fn read(&self, path: &Path) -> io::Result<Rope> {
+    fn read(&self, path: &Path) -> io::Result<Text> {
         let file = self.0.iter().find(|(name, _)| Path::new(name) == path);
-        file.map(|(_, text)| Rope::from_str(text)).ok_or(io::ErrorKind::NotFound.into())
+        file.map(|&(_, text)| Text::from(text)).ok_or(io::ErrorKind::NotFound.into())
     }
 }
 

@@ -1,9 +1,11 @@
-//! Reads lines out of a rope, and finds which ones an edit changed.
+//! Finds the lines in which two texts differ.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
-use ropey::Rope;
+use ropey::{Rope, RopeSlice};
+
+use super::version::{Ends, Text};
 
 /// A change of fewer lines is not searched for parts that are the same.
 const SHORT: usize = 64;
@@ -16,7 +18,7 @@ pub struct Change {
 }
 
 /// In order. All lines before, between and after the changes are equal.
-pub fn changed_lines(old: &Rope, new: &Rope) -> Vec<Change> {
+pub fn changed_lines(old: &Text, new: &Text) -> Vec<Change> {
     let Some(mut rest) = outermost_change(old, new) else { return Vec::new() };
     let mut changes = Vec::new();
     for (from, to) in shared_bytes(old, new, &rest) {
@@ -33,6 +35,20 @@ pub fn changed_lines(old: &Rope, new: &Rope) -> Vec<Change> {
     }
     changes.push(rest);
     changes
+}
+
+/// Takes lines of the old text.
+pub fn is_edited(changes: &[Change], lines: Range<usize>) -> bool {
+    changes.get(above(changes, lines.start)).is_some_and(|next| next.old.start < lines.end)
+}
+
+/// The new number of a line that has not changed.
+pub fn moved(changes: &[Change], line: usize) -> usize {
+    changes[..above(changes, line)].last().map_or(line, |last| line - last.old.end + last.new.end)
+}
+
+fn above(changes: &[Change], line: usize) -> usize {
+    changes.partition_point(|change| change.old.end <= line)
 }
 
 /// The runs of chunks that two ropes share within a change: their bytes in the old, and their start in the new.
@@ -60,15 +76,20 @@ fn shared_bytes(old: &Rope, new: &Rope, within: &Change) -> Vec<(Range<usize>, u
     runs
 }
 
-fn outermost_change(old: &Rope, new: &Rope) -> Option<Change> {
-    let prefix = common_length::<false>(old, new);
-    if prefix == old.len_bytes() && prefix == new.len_bytes() {
+fn outermost_change(old: &Text, new: &Text) -> Option<Change> {
+    if old.is_instance(new) {
+        return None;
+    }
+    let Ends { start, end } = new.ends_kept_since(old);
+    let [was, is] = [old, new].map(|text| text.byte_slice(start..text.len_bytes() - end));
+    let prefix = start + common_length::<false>(was, is);
+    if prefix + end == old.len_bytes() && prefix + end == new.len_bytes() {
         return None;
     }
     // The two can disagree about a carriage return that only one follows with a line feed.
     let start = old.byte_to_line(prefix).min(new.byte_to_line(prefix));
     let room = old.len_bytes().min(new.len_bytes()) - old.line_to_byte(start);
-    let suffix = common_length::<true>(old, new).min(room);
+    let suffix = (end + common_length::<true>(was, is)).min(room);
     let whole_lines = |text: &Rope| {
         let byte = text.len_bytes() - suffix;
         let line = text.byte_to_line(byte);
@@ -79,8 +100,8 @@ fn outermost_change(old: &Rope, new: &Rope) -> Option<Change> {
 }
 
 /// Ropes share the chunks that an edit left alone, so most are compared by address.
-fn common_length<const FROM_END: bool>(left: &Rope, right: &Rope) -> usize {
-    fn chunks(text: &Rope, from_end: bool) -> impl Iterator<Item = &[u8]> {
+fn common_length<const FROM_END: bool>(left: RopeSlice, right: RopeSlice) -> usize {
+    fn chunks(text: RopeSlice<'_>, from_end: bool) -> impl Iterator<Item = &[u8]> {
         let backward = || text.chunks_at_byte(text.len_bytes()).0.reversed();
         if from_end { backward() } else { text.chunks() }.map(str::as_bytes)
     }
@@ -115,39 +136,13 @@ fn common_length<const FROM_END: bool>(left: &Rope, right: &Rope) -> usize {
     }
 }
 
-/// Splits as ropey and LSP do, at CRLF, LF or CR, and leaves out the line ends.
-#[inline]
-pub fn split_lines(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let Some(end) = memchr::memchr2(b'\n', b'\r', text.as_bytes()) else {
-            return Some(std::mem::take(&mut text)).filter(|last| !last.is_empty());
-        };
-        let line = &text[..end];
-        text = &text[end + 1 + usize::from(text[end..].starts_with("\r\n"))..];
-        Some(line)
-    })
-}
-
-/// These lines as one string, which is much faster than asking the rope for each.
-pub fn copy_lines(text: &Rope, lines: Range<usize>) -> String {
-    let mut copy = String::new();
-    append_lines(text, lines, &mut copy);
-    copy
-}
-
-pub fn append_lines(text: &Rope, lines: Range<usize>, copy: &mut String) {
-    let part = text.slice(text.line_to_char(lines.start)..text.line_to_char(lines.end));
-    copy.reserve(part.len_bytes());
-    copy.extend(part.chunks());
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn only_the_changed_lines_are_named() {
-        let change = |old, new| changed_lines(&Rope::from_str(old), &Rope::from_str(new));
+        let change = |old: &str, new: &str| changed_lines(&Text::from(old), &Text::from(new));
         assert_eq!(change("a\nb\n", "a\nb\n"), []);
         assert_eq!(change("a\nb\nc\n", "a\nc\n"), [Change { old: 1..2, new: 1..1 }]);
         assert_eq!(change("a\nb\nc", "a\nxb\nc"), [Change { old: 1..2, new: 1..2 }]);
@@ -155,9 +150,11 @@ mod tests {
 
     #[test]
     fn edits_far_apart_are_told_apart() {
-        let old = Rope::from_str(&"a line of some length\n".repeat(10_000));
+        let old = Text::from("a line of some length\n".repeat(10_000));
         let mut new = old.clone();
-        [9000, 5000, 1000].into_iter().for_each(|line| new.insert(new.line_to_char(line), "b\n"));
+        for at in [9000, 5000, 1000].map(|line| old.line_to_char(line)) {
+            new.replace(at..at, "b\n");
+        }
         let changes = changed_lines(&old, &new);
         assert_eq!(changes.len(), 3);
         assert!(changes.iter().all(|change| change.new.len() < 200), "{changes:?}");
@@ -172,12 +169,14 @@ mod tests {
         };
         let lines = |text: &Rope| text.lines().map(String::from).collect::<Vec<_>>();
         for round in 0..3000 {
-            let old = Rope::from_str(&text(if round % 50 == 0 { 12_000 } else { 8 }));
+            let old = Text::from(text(if round % 50 == 0 { 12_000 } else { 8 }));
             let mut new = old.clone();
-            for edit in 0..1 + old.len_chars() / 1500 {
+            for edit in 0..1 + round % 4 / 2 + old.len_chars() / 1500 {
                 let at = (round * 7 + edit * 2711) % (new.len_chars() + 1);
-                new.remove(at..(at + round % 3).min(new.len_chars()));
-                new.insert(at, &text(3));
+                new.replace(at..(at + round % 3).min(new.len_chars()), &text(3));
+            }
+            if round % 7 == 0 {
+                new = Rope::clone(&new).into();
             }
             let mut patched = lines(&old);
             for change in changed_lines(&old, &new).into_iter().rev() {
