@@ -27,6 +27,11 @@ impl Default for Answerer {
 }
 
 impl Answerer {
+    /// Returns once the handlers that have the turn or wait for it are done.
+    pub async fn rest(&self) {
+        drop(self.turn.lock().await);
+    }
+
     /// The error is the message of a panic.
     pub async fn run<T: Send + 'static>(
         &self,

@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::pin::pin;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -9,10 +10,11 @@ use amdgpu_check::{Hints, Input, Snapshot};
 use amdgpu_lower::Files;
 use amdgpu_lower::Text;
 use amdgpu_program::{Cancel, Cancelled, FileId, Language, passes};
+use futures::future::{Either, select};
 use tokio::runtime::Handle;
 use tokio::sync::{oneshot, watch};
 use tokio::task::spawn_blocking;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 use tower_lsp_server::ls_types::{self as lsp, ProgressToken, Uri};
 
 use super::caches::Caches;
@@ -89,8 +91,13 @@ async fn idle(
 ) {
     let revision = job.revision;
     let is_newer = |progress: &Progress| progress.revision != revision;
+    // The search takes all cores, which would slow down a long request.
+    let pause = async {
+        sleep(PAUSE).await;
+        server.answerer.rest().await
+    };
     if let Some((analysis, problems)) = published
-        && timeout(PAUSE, progress.wait_for(is_newer)).await.is_err()
+        && matches!(select(pin!(progress.wait_for(is_newer)), pin!(pause)).await, Either::Right(_))
     {
         spawn_blocking(move || {
             if let Ok(mut finder) = hints.lock() {
@@ -213,7 +220,9 @@ impl Worker {
         }
         // A check of MIR can take memory faster than another thread frees it.
         let is_far_reaching = job.language == Language::Assembly && start.elapsed() > FAR_REACHING;
-        if is_far_reaching || self.statement_count() > passes::LONG {
+        let functions = before.iter().flat_map(|(_, it)| it.snapshot.functions());
+        let listed = functions.map(|it| &it.statements).filter(|it| it.is_listed());
+        if is_far_reaching || listed.map(|it| it.len()).sum::<usize>() > passes::LONG {
             rayon::spawn(move || drop(before));
         }
 

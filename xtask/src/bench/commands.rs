@@ -1,13 +1,14 @@
 //! Times the command line.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 
+use super::goals::LARGE;
 use super::inputs::Shape;
-use super::{Measure, Workload, process};
+use super::{Measure, Report, Workload, process};
 
 const TRIPLE: &str = "amdgcn-amd-amdhsa";
 
@@ -68,9 +69,8 @@ impl Workload {
         command
     }
 
-    /// Times LLVM, and the first `count` commands, of which the first is `check`. They take turns, so that a slow spell
-    /// of the machine falls on all of them.
-    pub fn time_commands(&self, count: usize) -> Result<(Measure, Vec<Measure>)> {
+    /// The arguments and the input of each command that applies. The first is `check`.
+    fn commands(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
         let is_virtual = self.shape.is_virtual();
         let commands = [
             ("check", &self.file, true),
@@ -84,21 +84,34 @@ impl Workload {
             ("check --fix --select perf/delay-alu", &self.file, self.shape == Shape::Rdna),
             ("check --fix --select perf/pressure", &self.file, is_virtual),
         ];
-        let copy = self
-            .file
-            .with_file_name("copy")
-            .with_extension(self.file.extension().unwrap_or_default());
-        let commands = commands.into_iter().filter(|(.., applies)| *applies).take(count);
-        let mut llvm = Measure::new("LLVM", Vec::new());
-        let mut measures =
-            Vec::from_iter(commands.clone().map(|(name, ..)| Measure::new(name, Vec::new())));
-        for _ in 0..self.runs {
-            llvm.add_run(&self.llvm())?;
-            for ((arguments, file, _), measure) in commands.clone().zip(&mut measures) {
+        commands.into_iter().filter_map(|(name, file, applies)| applies.then_some((name, file)))
+    }
+}
+
+/// Times LLVM and the first `count` commands on the sizes of one shape. All take turns, so that a slow spell of the
+/// machine falls on each.
+pub fn time(workloads: &[Workload], count: usize) -> Result<Vec<Report>> {
+    let blank = |workload: &Workload| {
+        let measures = workload.commands().take(count).map(|(name, _)| Measure::new(name, vec![]));
+        let (&Workload { shape, lines, .. }, llvm) = (workload, Measure::new("LLVM", vec![]));
+        Report { shape, lines, llvm, measures: measures.collect() }
+    };
+    let mut reports = Vec::from_iter(workloads.iter().map(blank));
+    for round in 0..workloads.iter().map(|it| it.runs).max().unwrap_or(0) {
+        for (workload, report) in workloads.iter().zip(&mut reports).filter(|it| round < it.0.runs)
+        {
+            // No goal needs LLVM's time on a larger file.
+            if round == 0 || workload.lines <= LARGE {
+                report.llvm.add_run(&workload.llvm())?;
+            }
+            for ((arguments, file), measure) in workload.commands().zip(&mut report.measures) {
+                let copy = file
+                    .with_file_name("copy")
+                    .with_extension(file.extension().unwrap_or_default());
                 fs::copy(file, &copy)?;
-                measure.add_run(&self.command(arguments, &copy))?;
+                measure.add_run(&workload.command(arguments, &copy))?;
             }
         }
-        Ok((llvm, measures))
     }
+    Ok(reports)
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use super::goals::LARGE;
 use super::inputs::Shape;
 use super::{Measure, Workload};
 
@@ -26,8 +27,9 @@ pub const CHECK_BETWEEN: &str = "check, between far-reaching edits";
 /// How many places are edited, and asked about.
 const PLACES: usize = 40;
 
-/// How often the rarer actions are timed.
+/// How often the rarer actions are timed, and those that go through the whole file.
 const ROUNDS: usize = 9;
+const SLOW_ROUNDS: usize = 3;
 
 /// Lines that an editor shows at once.
 const SCREEN: usize = 60;
@@ -46,7 +48,8 @@ struct Editor<'a> {
     /// As the document was opened, with their ends. Every edit is taken back.
     lines: Vec<&'a str>,
     measures: Vec<Measure>,
-    check: Command,
+    /// None for a file so large that the server would start to look for hints meanwhile.
+    check: Option<Command>,
     checks: Measure,
 }
 
@@ -86,8 +89,8 @@ impl Editor<'_> {
         for round in 1..=ROUNDS {
             self.replace(name, line, lines(old), &new.replace('@', &round.to_string()));
             self.replace(name, line, lines(new), old);
-            if FAR_REACHING.contains(&name) {
-                self.checks.add_run(&self.check).expect("it ran before");
+            if let Some(check) = self.check.as_ref().filter(|_| FAR_REACHING.contains(&name)) {
+                self.checks.add_run(check).expect("it ran before");
             }
         }
         self.note_memory();
@@ -247,14 +250,26 @@ impl Workload {
         let options = json!({ "defaultTarget": "gfx942:xnack-" });
         let params =
             json!({ "capabilities": full_capabilities(), "initializationOptions": options });
-        let client = Client::spawn_program(&self.program).initialize(params);
+        let start = || Client::spawn_program(&self.program).initialize(params.clone());
         let uri = format!("untitled:bench.{}", if self.shape.is_mir() { "mir" } else { "s" });
-        let (check, checks) =
-            (self.command("check", &self.file), Measure::new(CHECK_BETWEEN, Vec::new()));
-        let mut editor =
-            Editor { client, uri, shape: self.shape, lines, measures: Vec::new(), check, checks };
+        let check = (self.lines <= LARGE).then(|| self.command("check", &self.file));
+        let checks = Measure::new(CHECK_BETWEEN, Vec::new());
+        let mut editor = Editor {
+            client: start(),
+            uri,
+            shape: self.shape,
+            lines,
+            measures: Vec::new(),
+            check,
+            checks,
+        };
 
-        editor.time("open", |client, uri| client.open(uri, &text));
+        for round in 0..SLOW_ROUNDS {
+            if round > 0 {
+                editor.client = start();
+            }
+            editor.time("open", |client, uri| client.open(uri, &text));
+        }
         editor.note_memory();
         let mut random = Rng::with_seed(seed);
         for line in (0..PLACES).filter_map(|_| random.choice(&places).copied()) {
@@ -272,8 +287,8 @@ impl Workload {
         editor.replace("edit after a pause for hints", label, 1, editor.lines[label]);
         editor.note_memory();
         editor.make_hard_edits(label);
-        editor.run_whole_file_actions(places[places.len() / 2]);
-        editor.measures.push(editor.checks);
+        (0..SLOW_ROUNDS).for_each(|_| editor.run_whole_file_actions(places[places.len() / 2]));
+        editor.measures.extend(editor.check.map(|_| editor.checks));
         Ok(editor.measures)
     }
 }

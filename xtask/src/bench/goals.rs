@@ -3,7 +3,7 @@
 use super::{Measure, Report, editor};
 
 /// The size at which the goals are stated, and that of a small file.
-const LARGE: usize = 100_000;
+pub const LARGE: usize = 100_000;
 const SMALL: usize = 100;
 
 /// A figure, and the action that gave it.

@@ -32,7 +32,7 @@ pub struct Arguments {
     /// The program to time [default: a release build, which is made first].
     #[arg(long)]
     program: Option<PathBuf>,
-    /// How often each command is run [default: 3 to 21, by size].
+    /// How often each command is run [default: 5 to 21, by size].
     #[arg(long)]
     runs: Option<NonZeroUsize>,
     #[arg(long, default_value_t = 1)]
@@ -42,6 +42,7 @@ pub struct Arguments {
 struct Workload {
     program: PathBuf,
     shape: Shape,
+    lines: usize,
     file: PathBuf,
     without_waits: PathBuf,
     with_spare_waits: PathBuf,
@@ -100,20 +101,22 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         if arguments.shapes.is_empty() { Shape::value_variants() } else { &arguments.shapes };
     let wants = |part| arguments.only.as_ref().is_none_or(|only| only == part);
     let mut reports = Vec::new();
-    for (&shape, &lines) in
-        shapes.iter().flat_map(|shape| arguments.lines.iter().map(move |lines| (shape, lines)))
-    {
-        let folder = target.join(format!("bench/{shape}-{lines}"));
-        let workload = Workload::create(&program, &folder, shape, lines, arguments)?;
-        let (llvm, mut measures) =
-            workload.time_commands(if wants("commands") { usize::MAX } else { 1 })?;
-        if wants("server") && lines >= 1_000 {
-            measures.extend(workload.time_server(arguments.seed)?);
+    for &shape in shapes {
+        let create = |&lines: &usize| {
+            let folder = target.join(format!("bench/{shape}-{lines}"));
+            Workload::create(&program, &folder, shape, lines, arguments)
+        };
+        let workloads: Vec<_> = arguments.lines.iter().map(create).collect::<Result<_>>()?;
+        let timed = commands::time(&workloads, if wants("commands") { usize::MAX } else { 1 })?;
+        for (workload, mut report) in workloads.iter().zip(timed) {
+            if wants("server") && workload.lines >= 1_000 {
+                report.measures.extend(workload.time_server(arguments.seed)?);
+            }
+            let lines = fs::read_to_string(&workload.file)?.lines().count();
+            println!("\n## {shape}, {lines} lines\n");
+            print_table(&report);
+            reports.push(report);
         }
-        println!("\n## {shape}, {} lines\n", fs::read_to_string(&workload.file)?.lines().count());
-        let report = Report { shape, lines, llvm, measures };
-        print_table(&report);
-        reports.push(report);
     }
     goals::print(&reports);
     Ok(())
@@ -143,10 +146,11 @@ impl Workload {
         }
         let with_spare_waits = path("with-spare-waits");
         fs::write(&with_spare_waits, inputs::with_spare_waits(&fs::read_to_string(&file)?))?;
-        let runs = arguments.runs.map_or((500_000 / lines).clamp(3, 21), NonZeroUsize::get);
+        let runs = arguments.runs.map_or((500_000 / lines).clamp(5, 21), NonZeroUsize::get);
         Ok(Self {
             program: program.to_owned(),
             shape,
+            lines,
             file,
             without_waits,
             with_spare_waits,

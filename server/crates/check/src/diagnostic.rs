@@ -117,7 +117,8 @@ fn merge(snapshot: &Snapshot, found: Vec<Found>) -> Vec<Diagnostic> {
         if at.expansion.is_some() {
             at = place(snapshot, &finding, counts[&key(finding.rule, at)]);
         }
-        if finding.at.expansion.is_some() || !snapshot.copies_of(at).is_empty() {
+        let has_copies = function.is_some_and(|index| snapshot.functions()[index].has_copies());
+        if finding.at.expansion.is_some() || has_copies && !snapshot.copies_of(at).is_empty() {
             let index = *merged.entry(key(finding.rule, at)).or_insert(diagnostics.len());
             if let Some(first) = diagnostics.get_mut(index) {
                 first.severity = first.severity.max(finding.severity);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use amdgpu_lower::Text;
+use amdgpu_lower::text::{Text, changed_lines};
 use amdgpu_lower::text::{copy_lines, split_lines};
 use amdgpu_program::{FileId, Origin, passes};
 use memchr::memmem::Finder;
@@ -214,23 +214,27 @@ impl Reader<'_> {
 }
 
 /// Edits of whole lines that turn `old` into `new`.
-pub fn difference(file: FileId, old: &Rope, new: &Rope) -> Vec<TextEdit> {
-    let [old, new] = [old, new].map(|text| text.lines().map(Cow::from).collect::<Vec<_>>());
-    let point = |line: usize| match old.get(line) {
-        Some(_) => Point::new(line as u32, 0),
-        None => Point::new(line as u32 - 1, old[line - 1].len() as u32),
+pub fn difference(file: FileId, old: &Text, new: &Text) -> Vec<TextEdit> {
+    let point = |line: usize| match line < old.len_lines() {
+        true => Point::new(line as u32, 0),
+        false => Point::new(line as u32 - 1, old.line(line - 1).len_bytes() as u32),
     };
-    let changes = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
-    let changes = changes.iter().map(|change| change.as_tag_tuple());
-    changes
-        .filter(|(tag, ..)| *tag != DiffTag::Equal)
-        .map(|(_, from, to)| TextEdit {
+    let mut edits = Vec::new();
+    for part in changed_lines(old, new) {
+        let [was, is] = [(old, &part.old), (new, &part.new)].map(|(text, lines)| {
+            text.lines_at(lines.start).take(lines.len()).map(Cow::from).collect::<Vec<_>>()
+        });
+        let changes = similar::capture_diff_slices(Algorithm::Myers, &was, &is).into_iter();
+        let changes =
+            changes.map(|it| it.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal);
+        edits.extend(changes.map(|(_, from, to)| TextEdit {
             file,
-            start: point(from.start),
-            end: point(from.end),
-            text: new[to].concat(),
-        })
-        .collect()
+            start: point(part.old.start + from.start),
+            end: point(part.old.start + from.end),
+            text: is[to].concat(),
+        }));
+    }
+    edits
 }
 
 /// A decimal or hexadecimal integer.

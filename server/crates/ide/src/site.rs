@@ -45,10 +45,10 @@ impl<'a> Document<'a> {
 
     /// The statements that are written on this line: one for each time that it was assembled.
     pub(crate) fn sites_on(self, line: u32) -> Vec<Site<'a>> {
-        let own =
-            self.sites_from(line..line + 1).next().filter(|it| it.origin().expansion.is_none());
-        if own.is_some() || self.snapshot.lowered.program.expansions.is_empty() {
-            return Vec::from_iter(own);
+        // A line that gives code outside any body is an instruction or a call, and is assembled once.
+        let first = self.sites_from(line..line + 1).next();
+        if first.is_some() || self.snapshot.lowered.program.expansions.is_empty() {
+            return Vec::from_iter(first.filter(|it| it.origin().expansion.is_none()));
         }
         let copies = self.snapshot.copies_on(self.file, line).iter();
         copies.map(|&(owner, index)| Site { document: self, owner, index }).collect()

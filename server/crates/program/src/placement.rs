@@ -26,7 +26,16 @@ impl Placement {
     }
 
     pub fn after_expansions(&self, count: usize) -> Self {
-        Self { sources: SmallVec::from_slice(&self.sources), expansions_before: count }
+        // Most stretches have moved as far as the one above them, so few need a place in the copy.
+        let mut shift = 0;
+        let differs = |&(then, now): &(u32, u32)| {
+            let own = now.wrapping_sub(then);
+            std::mem::replace(&mut shift, own) != own
+        };
+        Self {
+            sources: self.sources.iter().copied().filter(differs).collect(),
+            expansions_before: count,
+        }
     }
 
     pub fn expansions_before(&self) -> usize {

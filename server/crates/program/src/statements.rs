@@ -41,6 +41,10 @@ impl Statements {
         self.fingerprint.get().is_some()
     }
 
+    pub fn is_listed(&self) -> bool {
+        LazyLock::get(&self.list).is_some()
+    }
+
     pub fn last(&self) -> Option<&Statement> {
         self.last.as_ref()
     }

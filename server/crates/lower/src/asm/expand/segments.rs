@@ -25,7 +25,7 @@ use crate::{Files, Options, SourceFile};
 /// Tests use tiny ones, so that short inputs cross many bounds.
 const SEGMENT_LINES: u64 = if cfg!(test) { 4 } else { 512 };
 /// An edit runs one segment and looks at all the others, so past this many lines they grow with the root of the count.
-const LONG_DOCUMENT: usize = 40_000;
+const LONG_DOCUMENT: u64 = 40_000;
 /// A change of this many lines is a round of fixes, and the next has a few all over the same lines. Shorter segments
 /// keep what it runs again small.
 const REWRITTEN_LINES: usize = 32 * SEGMENT_LINES as usize;
@@ -49,6 +49,9 @@ struct Segment {
     output: Output,
 }
 
+/// An edit moves each of them to a new list, so they are boxed.
+type Segments = VecDeque<Box<Segment>>;
+
 /// The expansion of one document, for one target and one set of options.
 pub struct Expansion {
     pub target: Option<Target>,
@@ -57,7 +60,7 @@ pub struct Expansion {
     pub is_final: bool,
     text: Text,
     /// In order. After a cancelled run they do not cover the text.
-    segments: Vec<Segment>,
+    segments: Segments,
     /// What the end of the text left unclosed.
     ending: Output,
 }
@@ -74,7 +77,7 @@ pub struct Finished {
 impl Expansion {
     pub fn new(target: Option<Target>, is_final: bool) -> Self {
         let (caches, ending) = Default::default();
-        Self { target, caches, is_final, text: Text::default(), segments: Vec::new(), ending }
+        Self { target, caches, is_final, text: Text::default(), segments: Segments::new(), ending }
     }
 
     /// For another target or other options. Lines stay parsed.
@@ -108,9 +111,7 @@ impl Expansion {
         let replaced: usize = changes.iter().map(|it| it.old.len().min(it.new.len())).sum();
         let length = match replaced {
             _ if self.is_final => u64::MAX,
-            ..REWRITTEN_LINES => {
-                SEGMENT_LINES * (text.len_lines() / LONG_DOCUMENT).max(1).isqrt() as u64
-            }
+            ..REWRITTEN_LINES => SEGMENT_LINES,
             _ => REWRITTEN_SEGMENT_LINES,
         };
         self.segments.retain_mut(|segment| segment.survives(&changes));
@@ -118,9 +119,10 @@ impl Expansion {
         self.caches.reader.lines.reserve(text.len_lines(), text.len_bytes());
         if !self.is_final {
             self.caches.reader.lines.make_room(text.len_lines(), text.len_bytes());
-            self.caches.reader.recall.get_or_insert_default();
+            self.caches.reader.recall.get_or_insert_default().start_run();
         }
-        let mut old = VecDeque::from(std::mem::take(&mut self.segments));
+        let mut old = std::mem::take(&mut self.segments);
+        self.segments.reserve(old.len());
         if print || self.is_final {
             old.clear();
         }
@@ -188,8 +190,8 @@ impl Expander<'_> {
         &mut self,
         text: &Text,
         length: u64,
-        old: &mut VecDeque<Segment>,
-        new: &mut Vec<Segment>,
+        old: &mut Segments,
+        new: &mut Segments,
     ) -> Result<(), Stop> {
         // The empty line after a final line end is not read.
         let last = text.len_lines() - 1;
@@ -225,11 +227,11 @@ impl Expander<'_> {
                         self.output = segment.output;
                         break;
                     }
-                    segment.finished()
+                    segment.finished().into()
                 }
             };
             line = segment.lines.end;
-            new.push(segment);
+            new.push_back(segment);
         }
         self.finish_document();
         Ok(())
@@ -260,10 +262,12 @@ impl Expander<'_> {
         rest: Range<u32>,
         rerun: u32,
         length: u64,
-        old: &mut VecDeque<Segment>,
+        old: &mut Segments,
         windows: &mut Windows,
     ) -> Result<Segment, Stop> {
         let (entry, calls, spent) = (self.mode.clone(), self.calls, self.budget.spent);
+        let known = u64::from(rest.end) + spent;
+        let length = length.saturating_mul((known / LONG_DOCUMENT).max(1).isqrt());
         self.used_calls = false;
         self.output.statements.reserve(rest.len().min(length as usize));
         let mut line = rest.start;

@@ -12,9 +12,6 @@ use super::{Caches, Expander, Note, Parsed, SourceLine};
 use crate::text::Text;
 use crate::text::{append_lines, split_lines};
 
-/// A shorter window is read sooner than it is recalled.
-const RECALLED_LINES: usize = if cfg!(test) { 3 } else { 1024 };
-
 /// Its lists are used again for the next stretch, since fresh pages cost more than filling them.
 #[derive(Default)]
 pub struct Window {
@@ -89,11 +86,10 @@ impl Window {
         numbers: Range<u32>,
         open_comment: Option<u32>,
     ) {
-        let Some(recall) = reader.recall.as_mut().filter(|_| numbers.len() >= RECALLED_LINES)
+        let Some(known) = reader.recall.as_mut().and_then(|it| it.lines(whole, numbers.clone()))
         else {
             return self.read(reader, whole, numbers, open_comment);
         };
-        let known = recall.lines(whole, numbers.clone());
         if open_comment.is_none() && known.iter().all(Option::is_some) {
             self.start(&numbers);
             self.lines.extend(known.iter().flatten().map(|&(id, indent, note)| Placed {
@@ -103,7 +99,8 @@ impl Window {
             return self.finish(&reader.lines);
         }
         self.read(reader, whole, numbers.clone(), open_comment);
-        let known = reader.recall.iter_mut().flat_map(|it| it.lines(whole, numbers.clone()));
+        let known =
+            reader.recall.iter_mut().flat_map(|it| it.lines(whole, numbers.clone())).flatten();
         let mut before = open_comment;
         for (known, line) in known.zip(&self.lines) {
             let stands_alone = before.or(line.open_comment).is_none();
