@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use amdgpu_lower::text::{Text, changed_lines};
+use amdgpu_lower::text::{Change, Text, changed_lines};
 use amdgpu_lower::text::{copy_lines, split_lines};
 use amdgpu_program::{FileId, Origin, passes};
 use memchr::memmem::Finder;
@@ -147,11 +147,43 @@ fn search(text: &Rope, needle: &str, lines: Range<usize>) -> Vec<u32> {
 
 /// Applies edits that are in order and do not overlap.
 pub fn apply(text: &Text, edits: &[TextEdit]) -> Text {
-    if edits.len() > text.len_bytes() / SPARSE {
-        return rebuilt(text, edits).into();
+    let is_dense = edits.len() > text.len_bytes() / SPARSE;
+    let rope = if is_dense { rebuilt(text, edits) } else { patched(text, edits) };
+    let changes = changes(edits);
+    let lines =
+        changes.last().map_or(text.len_lines(), |it| text.len_lines() - it.old.end + it.new.end);
+    // A lone carriage return may have met a line feed, which makes one line end of two.
+    if rope.len_lines() == lines { text.rewritten(rope, changes) } else { rope.into() }
+}
+
+/// The lines that the edits replace.
+fn changes(edits: &[TextEdit]) -> Vec<Change> {
+    let mut all = Vec::<Change>::with_capacity(edits.len());
+    for TextEdit { start, end, text, .. } in edits {
+        let added = byte_to_line_idx(text, text.len());
+        let starts_line =
+            start.byte == 0 && all.last().is_none_or(|it| it.old.end <= start.line as usize);
+        let is_whole =
+            starts_line && end.byte == 0 && (text.is_empty() || text.ends_with(['\n', '\r']));
+        let old = start.line as usize..end.line as usize + usize::from(!is_whole);
+        let count = added + usize::from(!is_whole);
+        match all.last_mut() {
+            Some(last) if old.start <= last.old.end => {
+                let end = old.end.max(last.old.end);
+                last.new.end = last.new.end + (end - last.old.end) + count - old.len();
+                last.old.end = end;
+            }
+            last => {
+                let first = last.map_or(old.start, |it| old.start - it.old.end + it.new.end);
+                all.push(Change { old, new: first..first + count });
+            }
+        }
     }
-    // The copy shares the chunks that no edit touches, which tells the next check what is the same.
-    let mut edited = Rope::clone(text);
+    all
+}
+
+fn patched(text: &Rope, edits: &[TextEdit]) -> Rope {
+    let mut edited = text.clone();
     let offset =
         |at: Point| text.byte_to_char(text.line_to_byte(at.line as usize) + at.byte as usize);
     for edit in edits.iter().rev() {
@@ -161,7 +193,7 @@ pub fn apply(text: &Text, edits: &[TextEdit]) -> Text {
         }
         edited.insert(start, &edit.text);
     }
-    edited.into()
+    edited
 }
 
 fn rebuilt(text: &Rope, edits: &[TextEdit]) -> Rope {
@@ -249,6 +281,8 @@ pub fn parse_integer(text: &str) -> Option<i64> {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
 
     #[test]
@@ -257,6 +291,31 @@ mod tests {
         assert_eq!(text.len_lines(), 4);
         let lines = Lines::new(&text);
         assert_eq!([0, 1, 2, 3].map(|line| lines.ending(line)), ["\r\n", "\r", "\n", "\n"]);
+    }
+
+    #[test]
+    fn lines_outside_the_changes_of_a_fix_are_equal() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let lines = |text: &Text| Vec::from_iter(text.lines().map(String::from));
+        for ending in ["\n", "\r\n", "\r"].repeat(500) {
+            let old = Text::from("a\nbc\n\nd\ne".replace('\n', ending));
+            let mut point = || {
+                let number = random.u32(..5);
+                Point::new(number, random.u32(..=line(&old, number).len() as u32))
+            };
+            let points: Vec<_> = (0..6).map(|_| point()).sorted().collect();
+            let edit = |ends: &[Point]| {
+                let text =
+                    random.choice(["", "x", "x\n", "\nx", "x\ny\n"]).unwrap().replace('\n', ending);
+                TextEdit { file: FileId::ROOT, start: ends[0], end: ends[1], text }
+            };
+            let edits = Vec::from_iter(points.chunks(2).map(edit));
+            let (new, mut patched) = (apply(&old, &edits), lines(&old));
+            for change in changed_lines(&old, &new).into_iter().rev() {
+                patched.splice(change.old, lines(&new)[change.new].to_vec());
+            }
+            assert_eq!(patched, lines(&new), "{edits:?}");
+        }
     }
 
     #[test]

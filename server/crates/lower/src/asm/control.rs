@@ -25,6 +25,8 @@ pub enum Destination {
     Label,
     /// From the end of the instruction, which has this size.
     Bytes(i32, u8),
+    /// The same once its segment has found the place, as a count of statements from this one.
+    Statements(i32),
     Register,
     /// A distance in a register.
     Unknown,
@@ -78,17 +80,20 @@ impl Control {
 
     /// In a listing, a branch keeps the offset of its encoding, which suits the addresses beside it.
     pub fn listed(self, encoded_words: Option<i16>) -> Self {
-        let encoded = |to| match (to, encoded_words) {
+        self.aimed(|to| match (to, encoded_words) {
             (Destination::Bytes(_, size), Some(words)) => {
                 Destination::Bytes(i32::from(words) * 4, size)
             }
             _ => to,
-        };
+        })
+    }
+
+    pub fn aimed(self, aim: impl FnOnce(Destination) -> Destination) -> Self {
         match self {
             Self::Branch { to, falls_through, is_long } => {
-                Self::Branch { to: encoded(to), falls_through, is_long }
+                Self::Branch { to: aim(to), falls_through, is_long }
             }
-            Self::Call(to) => Self::Call(encoded(to)),
+            Self::Call(to) => Self::Call(aim(to)),
             _ => self,
         }
     }

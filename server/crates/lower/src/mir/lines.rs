@@ -1,7 +1,5 @@
 //! What is known of each line of the document, kept from one text to the next.
 
-use std::ops::Range;
-
 use amdgpu_isa::Target;
 use amdgpu_program::{Cancel, Cancelled, Origin, Span};
 use amdgpu_syntax::mir::Parser;
@@ -104,20 +102,45 @@ impl Lines {
             None => vec![Change { old: 0..0, new: 0..text.len_lines() }],
         };
         let before = before.unwrap_or_default();
-        for Change { old, new } in &changes {
-            for offset in (0..old.len().max(new.len())).step_by(BATCH) {
-                let [old, new] = [old, new].map(|all| {
-                    all.end.min(all.start + offset)..all.end.min(all.start + offset + BATCH)
-                });
-                let mut replaced = self.lines.remove(new.start..new.start + old.len());
-                let mut lines = Vec::with_capacity(new.len());
-                read(&copy_lines(text, new.clone()), &before, old, &mut replaced, &mut lines);
-                // The text's last line has no end, and may be empty.
-                lines.resize_with(new.len(), || Line::new(""));
-                self.lines.insert(new.start, lines);
-            }
+        let mut pieces = changes.clone().into_iter().flat_map(pieces).peekable();
+        while let Some(first) = pieces.next() {
+            let (old, new) = (first.old.start, first.new.start);
+            let is_near = |it: &Change| it.old.end - old <= BATCH && it.new.end - new <= BATCH;
+            let near = std::iter::from_fn(|| pieces.next_if(is_near));
+            self.replace(&Vec::from_iter(std::iter::once(first).chain(near)), &before, text);
         }
         changes
+    }
+
+    /// Takes changes that lie close together. Those above them have been made.
+    fn replace(&mut self, changes: &[Change], before: &Text, text: &Text) {
+        let (first, last) = (&changes[0], &changes[changes.len() - 1]);
+        let (old, new) = (first.old.start..last.old.end, first.new.start..last.new.end);
+        let mut old_lines = self.lines.remove(new.start..new.start + old.len());
+        // Lines with virtual registers are not among `meanings`, so those that have only moved are taken along.
+        let is_rare = |&at: &usize| !recurs(&old_lines[at].meaning);
+        let gone = changes.iter().flat_map(|it| it.old.clone()).map(|number| number - old.start);
+        let rare: Vec<_> = gone.filter(is_rare).collect();
+        let old_text =
+            if rare.is_empty() { String::new() } else { copy_lines(before, old.clone()) };
+        let old_texts: Vec<_> = split_lines(&old_text).collect();
+        let mut rare: HashMap<_, _> = rare.into_iter().map(|at| (old_texts[at], at)).collect();
+
+        let new_text = copy_lines(text, new.clone());
+        // The text's last line has no end, and may be empty.
+        let mut texts = split_lines(&new_text).chain([""]);
+        let (mut lines, mut done) = (Vec::with_capacity(new.len()), 0);
+        for change in changes {
+            let kept = old_lines[done..change.old.start - old.start].iter_mut();
+            lines.extend(kept.zip(&mut texts).map(|(line, _)| line.take()));
+            let line = |text| match rare.remove(text) {
+                Some(at) => old_lines[at].take(),
+                None => Line::new(text),
+            };
+            lines.extend(texts.by_ref().take(change.new.len()).map(line));
+            done = change.old.end - old.start;
+        }
+        self.lines.insert(new.start, lines);
     }
 
     /// Gives a meaning to these lines, whose numbers ascend.
@@ -175,12 +198,11 @@ impl Lines {
     }
 }
 
-/// Lines with virtual registers are not among [`Lines::meanings`], so those that have only moved are taken from `old`.
-fn read(texts: &str, before: &Text, numbers: Range<usize>, old: &mut [Line], new: &mut Vec<Line>) {
-    let is_rare = |line: &Line| !recurs(&line.meaning);
-    let before = if old.iter().any(is_rare) { copy_lines(before, numbers) } else { String::new() };
-    let mut rare: HashMap<_, _> =
-        split_lines(&before).zip(old).filter(|(_, line)| is_rare(line)).collect();
-    let line = |text| rare.remove(text).map_or_else(|| Line::new(text), Line::take);
-    new.extend(split_lines(texts).map(line));
+/// Cuts a change into those of at most [`BATCH`] lines.
+fn pieces(Change { old, new }: Change) -> impl Iterator<Item = Change> {
+    (0..old.len().max(new.len())).step_by(BATCH).map(move |offset| {
+        let [old, new] = [&old, &new]
+            .map(|all| all.end.min(all.start + offset)..all.end.min(all.start + offset + BATCH));
+        Change { old, new }
+    })
 }

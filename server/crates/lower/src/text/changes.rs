@@ -19,6 +19,9 @@ pub struct Change {
 
 /// In order. All lines before, between and after the changes are equal.
 pub fn changed_lines(old: &Text, new: &Text) -> Vec<Change> {
+    if let Some(known) = new.rewrite_of(old) {
+        return known.to_vec();
+    }
     let Some(mut rest) = outermost_change(old, new) else { return Vec::new() };
     let mut changes = Vec::new();
     for (from, to) in shared_bytes(old, new, &rest) {

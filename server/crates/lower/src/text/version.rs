@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use ropey::Rope;
 
+use super::Change;
+
 /// More than a burst of keystrokes between two checks.
 const REMEMBERED_EDITS: usize = 256;
 
@@ -18,6 +20,8 @@ pub struct Text {
     id: u64,
     /// The latest first, each with the id of the text that it was made to.
     edits: Arc<VecDeque<(u64, Ends)>>,
+    /// If many edits at once made it: the id of the text before them, and their lines.
+    rewrite: Option<(u64, Arc<[Change]>)>,
 }
 
 /// The bytes that two texts are known to share at their start and at their end. Those do not overlap.
@@ -39,8 +43,18 @@ impl Text {
         let edits = Arc::make_mut(&mut self.edits);
         edits.truncate(REMEMBERED_EDITS - 1);
         edits.push_front((std::mem::replace(&mut self.id, new_id()), Ends { start, end }));
+        self.rewrite = None;
         self.rope.remove(characters.clone());
         self.rope.insert(characters.start, text);
+    }
+
+    /// `rope` must differ from it only within these changes, which are in order and do not overlap.
+    pub fn rewritten(&self, rope: Rope, changes: Vec<Change>) -> Self {
+        Self { rewrite: Some((self.id, changes.into())), ..rope.into() }
+    }
+
+    pub(super) fn rewrite_of(&self, old: &Self) -> Option<&[Change]> {
+        self.rewrite.as_ref().filter(|(id, _)| *id == old.id).map(|(_, changes)| &**changes)
     }
 
     pub(super) fn ends_kept_since(&self, old: &Self) -> Ends {
@@ -56,7 +70,7 @@ impl Text {
 
 impl<T: Into<Rope>> From<T> for Text {
     fn from(text: T) -> Self {
-        Self { rope: text.into(), id: new_id(), edits: Arc::default() }
+        Self { rope: text.into(), id: new_id(), edits: Arc::default(), rewrite: None }
     }
 }
 

@@ -103,7 +103,7 @@ impl Expander<'_> {
             Some((known, lines)) if *known == text => lines.clone(),
             _ => {
                 let mut window = Window::default();
-                window.read(&mut self.caches.reader, &text, 0..text.len_lines() as u32, None);
+                window.read_include(&mut self.caches.reader, &text);
                 let lines: Arc<[_]> = std::iter::from_fn(|| window.take_line().cloned()).collect();
                 self.caches.files.insert(file, (text, lines.clone()));
                 lines

@@ -32,6 +32,11 @@ impl Lowering {
         Self { instruction: Some(instruction), control, ..Self::default() }
     }
 
+    /// The instruction, if it is valid and names no symbol.
+    pub fn unconditional(&self) -> Option<&Arc<Instruction>> {
+        self.instruction.as_ref().filter(|_| self.reads.is_empty() && self.rejection.is_none())
+    }
+
     pub fn words(&self) -> usize {
         self.instruction.as_ref().map_or(0, |instruction| usize::from(instruction.size() / 4))
     }
@@ -133,11 +138,22 @@ impl Expander<'_> {
             let encoded_words = low_half.filter(|_| instruction.is(Class::SOPP | Class::SOPK));
             control = control.map(|control| control.listed(encoded_words));
         }
+        self.add_written(instruction, control, self.origin(source));
+    }
+
+    /// The assembler counts the registers of an instruction, but not those of words.
+    #[inline]
+    pub(super) fn add_written(
+        &mut self,
+        instruction: Arc<Instruction>,
+        control: Option<Control>,
+        origin: Origin,
+    ) {
         let [sgprs, vgprs, _] = instruction.extent();
         for (all, count) in self.register_counts.iter_mut().zip([vgprs, sgprs]) {
             *all = count.max(*all);
         }
-        self.add_statement(instruction, control, self.origin(source));
+        self.add_statement(instruction, control, origin);
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use amdgpu_program::{Expansion, Placement, Statement, Statements};
 
 use crate::asm::Definition;
+use crate::asm::control::Destination;
 
 #[derive(Default)]
 pub struct Kept {
@@ -54,5 +55,19 @@ impl Listed {
             self.falls.push(self.addresses.len());
         }
         self.addresses.resize(statement + 1, address);
+    }
+
+    /// Finds the place once and for all, if no other segment can have a say.
+    pub fn settle(&self, from: usize, to: Destination) -> Destination {
+        let (Destination::Bytes(bytes, size), Some(start), []) =
+            (to, self.addresses.get(from), &self.falls[..])
+        else {
+            return to;
+        };
+        let wanted = start.saturating_add_signed(i64::from(bytes) + i64::from(size));
+        match self.addresses.partition_point(|&address| address < wanted) {
+            found if found == 0 || found == self.addresses.len() => to,
+            found => Destination::Statements(found as i32 - from as i32),
+        }
     }
 }

@@ -66,8 +66,12 @@ impl Expander<'_> {
         Err(refuse(self.outermost(at), &cause))
     }
 
+    pub(super) fn is_too_deep(&self) -> bool {
+        self.mode.conditions.len() + self.mode.sections.depth() > MAX_OPEN
+    }
+
     pub(super) fn check_open(&self, source: &SourceLine) -> Run {
-        if self.mode.conditions.len() + self.mode.sections.depth() <= MAX_OPEN {
+        if !self.is_too_deep() {
             return Ok(());
         }
         let cause = format!("conditions or pushed sections nest over {MAX_OPEN} deep");

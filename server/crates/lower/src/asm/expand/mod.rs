@@ -9,6 +9,7 @@ mod declarations;
 mod includes;
 mod instructions;
 mod kept;
+mod known;
 mod limits;
 mod macros;
 mod output;

@@ -180,6 +180,9 @@ impl Output {
     /// `sources` are the first lines of the segment and of the macros that it uses.
     pub fn finish(&mut self, sources: impl Iterator<Item = u32>) {
         self.assignments = HashMap::default();
+        for (at, control) in &mut self.controls {
+            *control = control.aimed(|to| self.listed.settle(*at as usize, to));
+        }
         self.kept = Kept {
             stretch: Stretch::new(take(&mut self.statements), take(&mut self.listed)).into(),
             expansions: take(&mut self.expansions).into(),

@@ -11,7 +11,7 @@ use crate::text::changed_lines;
 /// Reading one line in this many takes about as long as catching up.
 const FAR_SHARE: usize = 32;
 
-/// A line's code, indent and note. `None` if a comment crosses one of its ends, or if it has changed.
+/// A line's code, indent and note where no comment is open before it. `None` if it opens one, or if it has changed.
 pub type Recalled = Option<(LineId, u32, Note)>;
 
 #[derive(Default)]

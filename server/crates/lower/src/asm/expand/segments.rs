@@ -30,6 +30,8 @@ const LONG_DOCUMENT: u64 = 40_000;
 /// keep what it runs again small.
 const REWRITTEN_LINES: usize = 32 * SEGMENT_LINES as usize;
 const REWRITTEN_SEGMENT_LINES: u64 = SEGMENT_LINES.div_ceil(8);
+/// What even a small change counts as.
+const LEAST_CHANGE: usize = 48;
 /// Lines that are parsed together, at most.
 const WINDOW_LINES: u32 = if cfg!(test) { 10 } else { 1 << 12 };
 /// Once an edit has changed the symbols of this many segments, it is taken to do so for the rest.
@@ -108,7 +110,8 @@ impl Expansion {
         print: bool,
     ) -> Result<Finished, Cancelled> {
         let changes = changed_lines(&self.text, text);
-        let replaced: usize = changes.iter().map(|it| it.old.len().min(it.new.len())).sum();
+        let replaced: usize =
+            changes.iter().map(|it| it.old.len().min(it.new.len()).max(LEAST_CHANGE)).sum();
         let length = match replaced {
             _ if self.is_final => u64::MAX,
             ..REWRITTEN_LINES => SEGMENT_LINES,
@@ -267,7 +270,10 @@ impl Expander<'_> {
     ) -> Result<Segment, Stop> {
         let (entry, calls, spent) = (self.mode.clone(), self.calls, self.budget.spent);
         let known = u64::from(rest.end) + spent;
-        let length = length.saturating_mul((known / LONG_DOCUMENT).max(1).isqrt());
+        let length = match length {
+            SEGMENT_LINES => length * (known / LONG_DOCUMENT).max(1).isqrt(),
+            _ => length,
+        };
         self.used_calls = false;
         self.output.statements.reserve(rest.len().min(length as usize));
         let mut line = rest.start;
@@ -290,9 +296,13 @@ impl Expander<'_> {
                     boundary.max(start + rerun / 2).min(start + most).min(rest.end)
                 });
             }
+            let mut is_in_code = self.is_in_plain_code();
             while let Some(source) = windows.current.take_line() {
-                self.mode.open_comment = source.open_comment;
-                self.step(source)?;
+                if !(is_in_code && self.add_known(source)) {
+                    self.mode.open_comment = source.open_comment;
+                    self.step(source)?;
+                    is_in_code = self.is_in_plain_code();
+                }
                 line += 1;
                 if line == boundary || work(&self.budget, line) >= length {
                     break;

@@ -6,7 +6,7 @@ use amdgpu_syntax::LineId;
 use amdgpu_syntax::asm::{Comments, Lines, Stripped};
 
 use super::ahead::Ahead;
-use super::recall::Recall;
+use super::recall::{Recall, Recalled};
 use super::source::MAX_LINE_BYTES;
 use super::{Caches, Expander, Note, Parsed, SourceLine};
 use crate::text::Text;
@@ -31,12 +31,6 @@ struct Placed {
     indent: u32,
     note: Note,
     open_comment: Option<u32>,
-}
-
-impl Placed {
-    fn plain(text: u32, indent: u32) -> Self {
-        Self { text, indent, note: Note::None, open_comment: None }
-    }
 }
 
 /// The texts of a window.
@@ -78,61 +72,67 @@ impl Reader {
 }
 
 impl Window {
-    /// The same as [`Self::read`], for lines of the document itself.
-    fn recall(
+    /// `open_comment` is that of the line before these.
+    fn read_document(
         &mut self,
         reader: &mut Reader,
         whole: &Text,
         numbers: Range<u32>,
         open_comment: Option<u32>,
     ) {
-        let Some(known) = reader.recall.as_mut().and_then(|it| it.lines(whole, numbers.clone()))
-        else {
-            return self.read(reader, whole, numbers, open_comment);
-        };
-        if open_comment.is_none() && known.iter().all(Option::is_some) {
-            self.start(&numbers);
-            self.lines.extend(known.iter().flatten().map(|&(id, indent, note)| Placed {
-                note,
-                ..Placed::plain(self.ids.index_of(id, &mut reader.places), indent)
-            }));
-            return self.finish(&reader.lines);
-        }
-        self.read(reader, whole, numbers.clone(), open_comment);
-        let known =
-            reader.recall.iter_mut().flat_map(|it| it.lines(whole, numbers.clone())).flatten();
-        let mut before = open_comment;
-        for (known, line) in known.zip(&self.lines) {
-            let stands_alone = before.or(line.open_comment).is_none();
-            *known = stands_alone.then(|| (self.ids.0[line.text as usize], line.indent, line.note));
-            before = line.open_comment;
-        }
+        reader.forget_if_full();
+        let mut recall = reader.recall.take();
+        let known = recall.as_mut().and_then(|it| it.lines(whole, numbers.clone()));
+        self.read(reader, whole, numbers, open_comment, known.unwrap_or_default());
+        reader.recall = recall;
     }
 
-    /// `open_comment` is that of the line before these.
-    pub fn read(
+    pub fn read_include(&mut self, reader: &mut Reader, text: &Text) {
+        reader.forget_if_full();
+        self.read(reader, text, 0..text.len_lines() as u32, None, &mut []);
+    }
+
+    /// `known` is empty or has a place for each line. It is used, and filled in.
+    fn read(
         &mut self,
         reader: &mut Reader,
         whole: &Text,
         numbers: Range<u32>,
         mut open_comment: Option<u32>,
+        known: &mut [Recalled],
     ) {
         self.start(&numbers);
-        reader.forget_if_full();
         let (Self { ids, lines, .. }, Reader { lines: cache, places, text, .. }) =
             (&mut *self, reader);
+        let mut placed = |(id, indent, note), open_comment| Placed {
+            text: ids.index_of(id, places),
+            indent,
+            note,
+            open_comment,
+        };
+        if open_comment.is_none() && !known.is_empty() && known.iter().all(Option::is_some) {
+            lines.extend(known.iter().flatten().map(|&line| placed(line, None)));
+            return self.finish(cache);
+        }
         text.clear();
         append_lines(whole, numbers.start as usize..numbers.end as usize, text);
         let mut comments = Comments { in_block: open_comment.is_some() };
         let mut plain_end = 0;
+        let (mut known, mut spare) = (known.iter_mut(), None);
         for (line, number) in split_lines(text).zip(numbers.start..) {
+            let known = known.next().filter(|_| open_comment.is_none());
+            if let Some(&mut Some(line)) = known {
+                lines.push(placed(line, None));
+                continue;
+            }
+            let known = known.unwrap_or(&mut spare);
             let start = line.as_ptr().addr() - text.as_ptr().addr();
             if plain_end <= start {
                 plain_end = start + comments.plain_length(&text[start..]);
             }
             if start + line.len() < plain_end && line.len() <= MAX_LINE_BYTES {
                 let (code, indent) = Stripped::plain(line);
-                lines.push(Placed::plain(ids.index_of(cache.identify(code), places), indent));
+                lines.push(placed(*known.insert((cache.identify(code), indent, Note::None)), None));
                 continue;
             }
             let mut note = Note::None;
@@ -146,12 +146,9 @@ impl Window {
                 (code, note) = ("".into(), Note::TooLong);
             }
             open_comment = comments.in_block.then(|| open_comment.unwrap_or(number));
-            lines.push(Placed {
-                text: ids.index_of(cache.identify(&code), places),
-                indent,
-                note,
-                open_comment,
-            });
+            let line = (cache.identify(&code), indent, note);
+            *known = open_comment.is_none().then_some(line);
+            lines.push(placed(line, open_comment));
         }
         cache.parse_new();
         self.finish(cache);
@@ -214,7 +211,7 @@ impl Expander<'_> {
     ) {
         let Self { caches: Caches { reader, names, .. }, macros, symbols, mode, .. } = self;
         match next.lines.is_empty() {
-            true => current.recall(reader, text, line..end(line), mode.open_comment),
+            true => current.read_document(reader, text, line..end(line), mode.open_comment),
             false => std::mem::swap(current, next),
         }
         next.clear();
@@ -224,7 +221,7 @@ impl Expander<'_> {
         let open_comment = current.lines.last().and_then(|last| last.open_comment);
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| lower());
-            next.recall(reader, text, after..end(after).max(after), open_comment);
+            next.read_document(reader, text, after..end(after).max(after), open_comment);
         });
     }
 }

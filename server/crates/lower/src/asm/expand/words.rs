@@ -124,7 +124,7 @@ impl Expander<'_> {
     }
 
     #[inline]
-    fn add_decoded(&mut self, lowering: &Lowering, origin: Origin, is_whole_line: bool) {
+    pub(super) fn add_decoded(&mut self, lowering: &Lowering, origin: Origin, is_whole_line: bool) {
         let Some(instruction) = lowering.instruction.clone() else { return };
         let off_line = if is_whole_line { Marks::empty() } else { Marks::OFF_LINE };
         self.mode.marks |= Marks::DECODED | Marks::AFTER_DIRECTIVE | off_line;

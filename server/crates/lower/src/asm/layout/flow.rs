@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::addresses::Miss;
 use super::functions::{Code, Jump, Place};
 use super::joined::Joined;
+use super::ranks::Ranks;
 use super::{banks, calls, pointers};
 use crate::asm::control::{Control, Destination};
 use crate::asm::rules;
@@ -23,7 +24,7 @@ pub struct Node {
 pub struct Edges {
     /// A jump, and one of its destinations. Sorted by jump.
     pub taken: Vec<(usize, usize)>,
-    /// Sorted, and numbered within the function.
+    /// Numbered within the function.
     pub uses: Vec<pointers::Use>,
 }
 
@@ -92,6 +93,8 @@ pub fn shape(
         while firsts.next_if(|&first| first < at).is_some() {}
         shape.marks.extend((firsts.peek() != Some(&at)).then_some((at, Marks::AFTER_DIRECTIVE)));
     }
+    edges.uses.sort_unstable();
+    edges.uses.dedup();
     calls::separate(&mut shape, &edges.uses, findings);
     shape
 }
@@ -114,25 +117,26 @@ pub fn nodes(range: &Range<usize>, jumps: &[Jump], edges: &Edges) -> Vec<Node> {
         |jump: &Jump| matches!(jump.control, Control::Branch { falls_through: true, .. });
     let enders = jumps.iter().filter(ends_block);
     let after_jumps = enders.clone().map(|jump| jump.at + 1).filter(|&at| at < range.end);
-    let mut firsts: Vec<_> = std::iter::once(range.start).chain(after_jumps).collect();
-    firsts.extend(edges.taken.iter().map(|&(_, to)| to));
-    firsts.sort();
-    firsts.dedup();
+    let targets = edges.taken.iter().map(|&(_, to)| to);
+    let firsts =
+        Ranks::of(range.start..=range.end, after_jumps.chain(targets).chain([range.start]));
+    let mut all = firsts.iter().enumerate().peekable();
     let (mut enders, mut taken) = (enders.peekable(), edges.taken.iter().peekable());
-    let node = |(index, &first): (usize, &usize)| {
-        let next = firsts.get(index + 1).copied();
+    let mut nodes = Vec::with_capacity(firsts.len());
+    while let Some((index, first)) = all.next() {
+        let next = all.peek().map(|&(_, next)| next);
         let end = next.unwrap_or(range.end);
         let ender = enders.next_if(|jump| jump.at + 1 == end);
         let mut successors = SmallVec::new();
         while let Some(&(_, to)) = taken.next_if(|&&(at, _)| at + 1 == end) {
-            successors.push(firsts.partition_point(|&first| first < to));
+            successors.push(firsts.below(to));
         }
         if next.is_some() && ender.is_none_or(falls_through) {
             successors.push(index + 1);
         }
-        Node { statements: first - range.start..end - range.start, successors }
-    };
-    firsts.iter().enumerate().map(node).collect()
+        nodes.push(Node { statements: first - range.start..end - range.start, successors });
+    }
+    nodes
 }
 
 impl Shape {

@@ -80,6 +80,9 @@ impl Code<'_> {
         Some(match control.destination()? {
             Destination::Label => self.named(at..at + 1).next().unwrap_or(Err(Miss::Unread)),
             Destination::Bytes(bytes, size) => self.beyond(at, bytes.into(), size),
+            Destination::Statements(count) => {
+                Ok(Place::unlabelled(at.wrapping_add_signed(count as isize)))
+            }
             Destination::Unknown => Err(Miss::Elsewhere),
             Destination::Register => return None,
         })

@@ -11,6 +11,7 @@ mod functions;
 mod joined;
 mod labels;
 mod pointers;
+mod ranks;
 mod resources;
 mod stream;
 

@@ -155,8 +155,6 @@ pub fn follow(
         }
         edges.taken.sort();
         edges.taken.dedup();
-        edges.uses.sort_unstable();
-        edges.uses.dedup();
         if edges.taken.len() == known {
             return (nodes, leaving);
         }
