@@ -5,11 +5,15 @@
 use std::fmt;
 use std::hash::{BuildHasher, Hasher};
 use std::ops::Deref;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use crate::{Statement, passes};
 
-pub struct Statements {
+/// Clones share the list.
+#[derive(Clone)]
+pub struct Statements(Arc<Shared>);
+
+struct Shared {
     list: LazyLock<Vec<Statement>, Box<dyn FnOnce() -> Vec<Statement> + Send>>,
     count: usize,
     last: Option<Statement>,
@@ -25,39 +29,39 @@ impl Statements {
         list: impl FnOnce() -> Vec<Statement> + Send + 'static,
     ) -> Self {
         let (last, fingerprint) = (Some(last), fingerprint.into());
-        Self { list: LazyLock::new(Box::new(list)), count, last, fingerprint }
+        Self(Shared { list: LazyLock::new(Box::new(list)), count, last, fingerprint }.into())
     }
 
     pub fn len(&self) -> usize {
-        self.count
+        self.0.count
     }
 
     pub fn is_empty(&self) -> bool {
-        self.count == 0
+        self.0.count == 0
     }
 
     /// Whether [`Self::fingerprint`] takes no pass over them.
     pub fn has_fingerprint(&self) -> bool {
-        self.fingerprint.get().is_some()
+        self.0.fingerprint.get().is_some()
     }
 
     pub fn is_listed(&self) -> bool {
-        LazyLock::get(&self.list).is_some()
+        LazyLock::get(&self.0.list).is_some()
     }
 
     pub fn last(&self) -> Option<&Statement> {
-        self.last.as_ref()
+        self.0.last.as_ref()
     }
 
     /// If two have the same, only their origins can differ. Equal ones need not have the same.
     pub fn fingerprint(&self) -> u64 {
         // A thread that waits for the other half may take up work that needs this cell too.
-        let code = self.fingerprint.get().copied().unwrap_or_else(|| {
-            let (first, second) = self.split_at(self.count / 2);
-            let halves = passes::both(self.count, || Self::hash(first), || Self::hash(second));
+        let code = self.0.fingerprint.get().copied().unwrap_or_else(|| {
+            let (first, second) = self.split_at(self.0.count / 2);
+            let halves = passes::both(self.0.count, || Self::hash(first), || Self::hash(second));
             crate::instruction::fingerprint(&halves)
         });
-        *self.fingerprint.get_or_init(|| code)
+        *self.0.fingerprint.get_or_init(|| code)
     }
 
     /// Of all but their origins.
@@ -75,12 +79,12 @@ impl Statements {
 
 impl From<Vec<Statement>> for Statements {
     fn from(list: Vec<Statement>) -> Self {
-        Self {
+        Self(Arc::new(Shared {
             count: list.len(),
             last: list.last().cloned(),
             fingerprint: OnceLock::new(),
             list: LazyLock::new(Box::new(|| list)),
-        }
+        }))
     }
 }
 
@@ -89,7 +93,7 @@ impl Deref for Statements {
 
     #[inline]
     fn deref(&self) -> &[Statement] {
-        &self.list
+        &self.0.list
     }
 }
 
@@ -99,12 +103,6 @@ impl<'a> IntoIterator for &'a Statements {
 
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
-    }
-}
-
-impl Clone for Statements {
-    fn clone(&self) -> Self {
-        self.to_vec().into()
     }
 }
 

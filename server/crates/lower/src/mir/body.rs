@@ -1,6 +1,5 @@
-//! Joins the lines of a body into statements and blocks.
+//! Finds the blocks and bundles among the lines of a body.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use amdgpu_isa::{Class, Kind};
@@ -8,13 +7,16 @@ use amdgpu_program::{ControlFlow, Finding, Marks, Origin, Span, Statement, Value
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
+use super::lines::Line;
 use super::meaning::{BlockName, Details, Item, Meaning, Parsed};
-use super::pages::Pages;
 use super::rules::{INVALID, UNDEFINED_BLOCK};
 
 #[derive(Default)]
 pub struct Body<'a> {
-    pub statements: Vec<Statement>,
+    /// Of its statements.
+    pub count: usize,
+    /// The statements that have any.
+    marked: Vec<(usize, Marks)>,
     /// The statements that name virtual registers.
     pub with_virtuals: Vec<(usize, &'a Meaning)>,
     /// Whether a line could not be read.
@@ -25,7 +27,7 @@ pub struct Body<'a> {
     /// For the next statement.
     marks: Marks,
     /// The header of the open bundle.
-    bundle: Option<usize>,
+    bundle: Option<Origin>,
 }
 
 #[derive(Default)]
@@ -37,16 +39,23 @@ struct Block {
 }
 
 impl<'a> Body<'a> {
-    pub fn read(lines: &'a Pages, ranges: &[Range<usize>], findings: &mut Vec<Finding>) -> Self {
-        let statements = Vec::with_capacity(ranges.iter().map(Range::len).sum());
-        let mut body = Self { statements, ..Self::default() };
-        ranges.iter().flat_map(|range| lines.range(range.clone())).for_each(|(number, line)| {
+    pub fn read(
+        lines: impl Iterator<Item = (usize, &'a Line)>,
+        findings: &mut Vec<Finding>,
+    ) -> Self {
+        let mut body = Self::default();
+        lines.for_each(|(number, line)| {
             let at = |span| line.origin(number, span);
-            if let Some(details) = &line.meaning.details {
-                body.add_details(details, line.meaning.parsed.as_ref(), at, findings);
+            let Meaning { parsed, details } = &line.meaning;
+            if let Some(details) = details {
+                body.add_details(details, parsed.as_ref(), at, findings);
             }
-            if let Some(parsed) = &line.meaning.parsed {
-                body.push(&line.meaning, parsed, at(parsed.span), findings);
+            if let Some(parsed) = parsed {
+                let header = details.as_ref().filter(|it| it.opens_bundle).map(|_| at(parsed.span));
+                if !parsed.virtuals.is_empty() {
+                    body.with_virtuals.push((body.count, &line.meaning));
+                }
+                body.add_statement(header, findings);
             }
         });
         body.close_block(findings);
@@ -77,7 +86,7 @@ impl<'a> Body<'a> {
                     let message = format!("bb.{} is already defined", name.number);
                     findings.push(Finding::new(&INVALID, at(name.span), message));
                 }
-                self.blocks.push(Block { start: self.statements.len(), ..Block::default() });
+                self.blocks.push(Block { start: self.count, ..Block::default() });
             }
             (Some(Item::Successors(blocks)), _) => {
                 self.block().stated.get_or_insert_default().extend(blocks.iter().map(place));
@@ -88,7 +97,7 @@ impl<'a> Body<'a> {
                 }
             }
             (None, Some(parsed)) if parsed.instruction.opcode().kind() == Kind::Phi => {
-                self.phis.push((self.statements.len(), parsed, details));
+                self.phis.push((self.count, parsed, details));
             }
             (None, Some(_)) => {
                 self.block().branches.extend(details.blocks.iter().map(|(_, name)| place(name)));
@@ -106,37 +115,26 @@ impl<'a> Body<'a> {
         &mut self.blocks[last]
     }
 
-    fn push(
-        &mut self,
-        meaning: &'a Meaning,
-        parsed: &Parsed,
-        origin: Origin,
-        findings: &mut Vec<Finding>,
-    ) {
-        let index = self.statements.len();
-        let opens_bundle = meaning.details.as_ref().is_some_and(|details| details.opens_bundle);
+    /// `header` is its origin if it opens a bundle.
+    #[inline]
+    fn add_statement(&mut self, header: Option<Origin>, findings: &mut Vec<Finding>) {
         self.block();
-        if opens_bundle {
-            self.close_bundle(findings);
-        }
         let mut marks = std::mem::take(&mut self.marks);
-        marks.set(Marks::BUNDLED, self.bundle.is_some());
-        if opens_bundle {
-            self.bundle = Some(index);
+        if header.is_some() {
+            self.close_bundle(findings);
+            self.bundle = header;
+        } else if self.bundle.is_some() {
+            marks |= Marks::BUNDLED;
         }
-        if !parsed.virtuals.is_empty() {
-            self.with_virtuals.push((index, meaning));
+        if !marks.is_empty() {
+            self.marked.push((self.count, marks));
         }
-        self.statements.push(Statement { instruction: parsed.instruction.clone(), origin, marks });
+        self.count += 1;
     }
 
     fn close_bundle(&mut self, findings: &mut Vec<Finding>) {
         if let Some(header) = self.bundle.take().filter(|_| !self.has_gap) {
-            findings.push(Finding::new(
-                &INVALID,
-                self.statements[header].origin,
-                "this bundle has no `}`",
-            ));
+            findings.push(Finding::new(&INVALID, header, "this bundle has no `}`"));
         }
     }
 
@@ -148,13 +146,19 @@ impl<'a> Body<'a> {
     }
 
     /// Without `successors:`, a block leads to those that it names, and to the next unless it ends
-    /// with a barrier. A dump leaves the list out only when it is empty.
-    pub fn flow(&mut self, is_dump: bool, findings: &mut Vec<Finding>) -> ControlFlow {
+    /// with a barrier. A dump leaves the list out only when it is empty. It also marks the statements.
+    pub fn flow(
+        &mut self,
+        all: &mut [Statement],
+        is_dump: bool,
+        findings: &mut Vec<Finding>,
+    ) -> ControlFlow {
         self.block();
+        self.marked.iter().for_each(|&(at, marks)| all[at].marks = marks);
         let mut blocks = Vec::with_capacity(self.blocks.len());
         for (index, block) in self.blocks.iter().enumerate() {
             let next = self.blocks.get(index + 1);
-            let statements = block.start..next.map_or(self.statements.len(), |next| next.start);
+            let statements = block.start..next.map_or(all.len(), |next| next.start);
             let branches = self.resolve(block.branches.iter().copied(), findings);
             let mut successors = match &block.stated {
                 Some(stated) => self.resolve(stated.iter().copied(), findings),
@@ -162,7 +166,7 @@ impl<'a> Body<'a> {
             };
             let infers = block.stated.is_none() && !is_dump && next.is_some();
             if infers
-                && falls_through(&self.statements[statements.clone()])
+                && falls_through(&all[statements.clone()])
                 && !successors.contains(&(index + 1))
             {
                 successors.push(index + 1);
@@ -172,17 +176,16 @@ impl<'a> Body<'a> {
         }
         for (block, (statements, successors)) in self.blocks.iter().zip(&blocks) {
             for &successor in successors.iter().filter(|_| block.ends_with_gap) {
-                if let Some(first) = self.statements.get_mut(self.blocks[successor].start) {
+                if let Some(first) = all.get_mut(self.blocks[successor].start) {
                     first.marks |= Marks::AFTER_GAP;
                 }
             }
-            let last =
-                self.statements[statements.clone()].last_mut().filter(|_| !successors.is_empty());
+            let last = all[statements.clone()].last_mut().filter(|_| !successors.is_empty());
             if let Some(jump) = last.filter(|last| last.instruction.is(Class::INDIRECT_BRANCH)) {
                 jump.marks |= Marks::RESOLVED;
             }
         }
-        self.index_phis(findings);
+        self.index_phis(all, findings);
         ControlFlow::new(blocks)
     }
 
@@ -208,7 +211,7 @@ impl<'a> Body<'a> {
     }
 
     /// Makes each block operand of a PHI the index of its block.
-    fn index_phis(&mut self, findings: &mut Vec<Finding>) {
+    fn index_phis(&self, all: &mut [Statement], findings: &mut Vec<Finding>) {
         for &(index, parsed, details) in &self.phis {
             let moved = |(_, name): &(usize, BlockName)| {
                 self.indices.get(&name.number) != Some(&(name.number as usize))
@@ -216,7 +219,7 @@ impl<'a> Body<'a> {
             if !details.blocks.iter().any(moved) {
                 continue;
             }
-            let statement = &self.statements[index];
+            let statement = &all[index];
             let mut operands = statement.instruction.operands().to_vec();
             for &(position, name) in &details.blocks {
                 let at = parsed.place(statement.origin, name.span);
@@ -224,8 +227,7 @@ impl<'a> Body<'a> {
                 operands[position].value =
                     block.map_or(Value::Opaque, |block| Value::Immediate(block as i64));
             }
-            self.statements[index].instruction =
-                Arc::new(statement.instruction.with_operands(operands.into()));
+            all[index].instruction = Arc::new(statement.instruction.with_operands(operands.into()));
         }
     }
 }

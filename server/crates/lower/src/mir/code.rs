@@ -5,14 +5,19 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use amdgpu_isa::{Kind, Target};
-use amdgpu_program::{ControlFlow, Finding, Origin, Statement, Statements, VirtualRegisters};
+use amdgpu_program::{
+    ControlFlow, Finding, Marks, Origin, Statement, Statements, VirtualRegisters, passes,
+};
 
 use super::body::Body;
+use super::lines::Line;
+use super::meaning::Parsed;
 use super::outline::Section;
 use super::pages::Pages;
-use super::virtuals;
+use super::virtuals::Table;
 use crate::text::{Change, is_edited, moved};
 
+#[derive(Clone)]
 pub struct Code {
     pub statements: Statements,
     pub flow: ControlFlow,
@@ -28,18 +33,38 @@ impl Code {
         target: Target,
         findings: &mut Vec<Finding>,
     ) -> Self {
-        let mut body = Body::read(lines, &section.body, findings);
-        let flow = body.flow(section.is_dump, findings);
-        let virtual_registers = virtuals::resolve(&mut body, section, target, findings);
-        let mut kinds = body.statements.iter().map(|it| it.instruction.opcode().kind());
+        let count = section.body.iter().map(Range::len).sum();
+        let lines = || section.body.iter().flat_map(|range| lines.range(range.clone()));
+        let survey = || {
+            let body = Body::read(lines(), findings);
+            let table = Table::of_numbered(&body, section);
+            (body, table)
+        };
+        let ((mut body, table), mut statements) =
+            passes::both(count, survey, || statements(lines(), count));
+        let flow = body.flow(&mut statements, section.is_dump, findings);
+        let virtual_registers = table.resolve(&body, &mut statements, section, target, findings);
+        let mut kinds = statements.iter().map(|it| it.instruction.opcode().kind());
         let is_dumped_kernel = section.is_dump && kinds.any(|kind| kind == Kind::EndProgram);
-        Self { statements: body.statements.into(), flow, virtual_registers, is_dumped_kernel }
+        Self { statements: statements.into(), flow, virtual_registers, is_dumped_kernel }
     }
+}
+
+/// Without their marks.
+fn statements<'a>(lines: impl Iterator<Item = (usize, &'a Line)>, most: usize) -> Vec<Statement> {
+    let mut statements = Vec::with_capacity(most);
+    lines.for_each(|(number, line)| {
+        if let Some(Parsed { instruction, span, .. }) = &line.meaning.parsed {
+            let (instruction, origin) = (instruction.clone(), line.origin(number, *span));
+            statements.push(Statement { instruction, origin, marks: Marks::empty() });
+        }
+    });
+    statements
 }
 
 /// The code of a body in one piece, with statements and no findings, and all else that it came from.
 pub struct Kept {
-    code: Arc<Code>,
+    code: Code,
     /// Its lines when it was read.
     body: Range<usize>,
     target: Target,
@@ -50,7 +75,7 @@ pub struct Kept {
 impl Kept {
     pub fn new(code: Code, section: &Section, target: Target) -> Self {
         let registers = section.registers.iter().map(|(id, class, _)| (*id, class.clone()));
-        let (code, body, registers) = (code.into(), section.body[0].clone(), registers.collect());
+        let (body, registers) = (section.body[0].clone(), registers.collect());
         Self { code, body, target, is_dump: section.is_dump, registers }
     }
 
@@ -65,24 +90,19 @@ impl Kept {
     /// For a body that now starts at this line.
     pub fn code(&self, start: usize) -> Code {
         let (code, shift) = (self.code.clone(), start.wrapping_sub(self.body.start) as u32);
+        // It tells the analyses that they have seen this code.
+        let fingerprint = code.statements.fingerprint();
+        if shift == 0 {
+            return code;
+        }
         let place = move |it: &Statement| Statement {
             origin: Origin { line: it.origin.line.wrapping_add(shift), ..it.origin },
             ..it.clone()
         };
-        let Code { statements, flow, virtual_registers, is_dumped_kernel } = &*self.code;
-        let last = place(statements.last().expect("it has statements"));
-        let list = move || code.statements.iter().map(place).collect();
-        Code {
-            statements: Statements::deferred(
-                statements.len(),
-                last,
-                statements.fingerprint(),
-                list,
-            ),
-            flow: flow.clone(),
-            virtual_registers: virtual_registers.clone(),
-            is_dumped_kernel: *is_dumped_kernel,
-        }
+        let old = code.statements;
+        let (count, last) = (old.len(), place(old.last().expect("it has statements")));
+        let list = move || old.iter().map(place).collect();
+        Code { statements: Statements::deferred(count, last, fingerprint, list), ..code }
     }
 }
 

@@ -33,7 +33,7 @@ use self::pages::Pages;
 pub use self::register::FLAGS;
 pub use self::rules::rules;
 use crate::settings::Settings;
-use crate::text::{Change, Text};
+use crate::text::Text;
 use crate::{Files, Lowered, Options, SourceFile};
 
 /// Lowers one document again and again, and redoes only what changed since the last text.
@@ -51,13 +51,6 @@ struct Head {
     resources: Resources,
 }
 
-/// What is done about a function's body.
-enum Plan {
-    Read,
-    ReadAndKeep,
-    Reuse(Kept),
-}
-
 impl Frontend {
     pub fn lower(
         &mut self,
@@ -73,26 +66,31 @@ impl Frontend {
         let mut lowered = Lowered { files: vec![file], ..Lowered::default() };
         let heads = heads(self.lines.all(), options, &mut lowered);
 
-        let (mut wanted, mut plans) = (Vec::new(), Vec::with_capacity(heads.len()));
         let mut old = std::mem::take(&mut self.kept);
-        for head in &heads {
+        let kept = |head: Head| {
             let kept = old.remove(&head.start()).filter(|it| it.fits(&head.section, head.target));
-            plans.push(kept.map_or_else(|| self.plan(head, &changes, &mut wanted), Plan::Reuse));
-        }
+            (head, kept)
+        };
+        let heads = Vec::from_iter(heads.into_iter().map(kept));
         drop(old);
+        let (mut wanted, mut count) = (Vec::new(), 0);
+        for (Head { section, target, .. }, _) in heads.iter().filter(|(_, kept)| kept.is_none()) {
+            for body in &section.body {
+                self.lines.all().without_meaning(body.clone(), *target, &mut wanted);
+                count += body.len();
+            }
+        }
         self.lines.lower(text, &wanted, cancel)?;
 
-        let unread = heads.iter().zip(&plans).filter(|(_, plan)| !matches!(plan, Plan::Reuse(_)));
-        let count = unread.flat_map(|(head, _)| &head.section.body).map(|it| it.len()).sum();
-        let build = |(head, plan): (Head, _)| {
+        let build = |(head, kept): (Head, _)| {
             let (start, mut findings) = (head.start(), Vec::new());
             cancel.check()?;
-            let (code, kept) = head.code(plan, self.lines.all(), &mut findings);
+            let (code, kept) = head.code(kept, self.lines.all(), &mut findings);
             Ok((head.with_code(code), findings, kept.map(|kept| (start, kept))))
         };
         let mut bodies = Vec::new();
         lowered.program.functions.reserve(heads.len());
-        for built in passes::map(count, heads.into_iter().zip(plans), build) {
+        for built in passes::map(count, heads, build) {
             let (function, findings, kept) = built?;
             lowered.program.functions.push(function);
             lowered.findings.extend(findings);
@@ -102,23 +100,6 @@ impl Frontend {
         lowered.findings.sort_by_key(|finding| finding.at);
         Ok(lowered)
     }
-
-    /// For a body that must be read. Adds the lines that lack a meaning to `wanted`.
-    fn plan(&self, head: &Head, changes: &[Change], wanted: &mut Vec<(usize, Target)>) -> Plan {
-        let (known, mut is_edited) = (wanted.len(), false);
-        for body in &head.section.body {
-            let lines = self.lines.all().range(body.clone());
-            let new = lines.filter(|(_, line)| line.needs_meaning(head.target));
-            new.for_each(|(number, _)| wanted.push((number, head.target)));
-            let next = changes.get(changes.partition_point(|it| it.new.end < body.start));
-            is_edited |= next.is_some_and(|it| it.new.start <= body.end);
-        }
-        // The analyses will look at new code, and the next edit is likely to be in it too.
-        match head.section.body[..] {
-            [_] if !is_edited && wanted.len() == known => Plan::ReadAndKeep,
-            _ => Plan::Read,
-        }
-    }
 }
 
 impl Head {
@@ -126,17 +107,20 @@ impl Head {
         self.section.body[0].start
     }
 
-    fn code(&self, plan: Plan, lines: &Pages, findings: &mut Vec<Finding>) -> (Code, Option<Kept>) {
-        let mut read = || Code::read(lines, &self.section, self.target, findings);
-        let kept = match plan {
-            Plan::Read => return (read(), None),
-            Plan::Reuse(kept) => kept,
-            Plan::ReadAndKeep => match read() {
-                code if !findings.is_empty() || code.statements.is_empty() => return (code, None),
-                code => Kept::new(code, &self.section, self.target),
-            },
-        };
-        (kept.code(self.start()), Some(kept))
+    fn code(
+        &self,
+        kept: Option<Kept>,
+        lines: &Pages,
+        findings: &mut Vec<Finding>,
+    ) -> (Code, Option<Kept>) {
+        if let Some(kept) = kept {
+            return (kept.code(self.start()), Some(kept));
+        }
+        let code = Code::read(lines, &self.section, self.target, findings);
+        let can_keep =
+            self.section.body.len() == 1 && findings.is_empty() && !code.statements.is_empty();
+        let kept = can_keep.then(|| Kept::new(code.clone(), &self.section, self.target));
+        (code, kept)
     }
 
     fn with_code(self, code: Code) -> Function {

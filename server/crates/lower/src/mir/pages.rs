@@ -3,6 +3,8 @@
 use std::ops::{Index, Range};
 use std::sync::OnceLock;
 
+use amdgpu_isa::Target;
+
 use super::lines::Line;
 
 /// Fewer new lines join the page that they land in, and more get one of their own.
@@ -22,11 +24,13 @@ struct Page {
     lines: Vec<Line>,
     /// The lines that may matter outside a body, counted from `first`.
     landmarks: OnceLock<Vec<usize>>,
+    /// The target for which all its lines have a meaning, if they do.
+    target: OnceLock<Option<Target>>,
 }
 
 impl Page {
     fn new(lines: Vec<Line>) -> Self {
-        Self { first: 0, lines, landmarks: OnceLock::new() }
+        Self { first: 0, lines, landmarks: OnceLock::new(), target: OnceLock::new() }
     }
 
     fn end(&self) -> usize {
@@ -39,8 +43,22 @@ impl Page {
         within(numbers.start)..within(numbers.end)
     }
 
+    fn numbered<'a>(
+        &'a self,
+        numbers: &Range<usize>,
+    ) -> impl Iterator<Item = (usize, &'a Line)> + use<'a> {
+        let part = self.part(numbers);
+        (self.first + part.start..).zip(&self.lines[part])
+    }
+
+    fn has_meanings(&self, target: Target) -> bool {
+        let find = || self.lines.iter().all(|line| !line.needs_meaning(target)).then_some(target);
+        *self.target.get_or_init(find) == Some(target)
+    }
+
     fn edit(&mut self) -> &mut Vec<Line> {
         self.landmarks.take();
+        self.target.take();
         &mut self.lines
     }
 }
@@ -54,13 +72,27 @@ impl Pages {
         self.pages.partition_point(|page| page.end() <= number)
     }
 
+    fn holding(&self, numbers: Range<usize>) -> impl Iterator<Item = &Page> {
+        let pages = self.pages[self.page_of(numbers.start)..].iter();
+        pages.take_while(move |page| page.first < numbers.end)
+    }
+
     /// Each with its number.
     pub fn range(&self, numbers: Range<usize>) -> impl Iterator<Item = (usize, &Line)> {
-        let pages = self.pages[self.page_of(numbers.start)..].iter();
-        pages.take_while(move |page| page.first < numbers.end).flat_map(move |page| {
-            let part = page.part(&numbers);
-            (page.first + part.start..).zip(&page.lines[part])
-        })
+        self.holding(numbers.clone()).flat_map(move |page| page.numbered(&numbers))
+    }
+
+    /// Adds those of these lines that lack a meaning on the target to `wanted`.
+    pub fn without_meaning(
+        &self,
+        numbers: Range<usize>,
+        target: Target,
+        wanted: &mut Vec<(usize, Target)>,
+    ) {
+        for page in self.holding(numbers.clone()).filter(|page| !page.has_meanings(target)) {
+            let new = page.numbered(&numbers).filter(|(_, line)| line.needs_meaning(target));
+            wanted.extend(new.map(|(number, _)| (number, target)));
+        }
     }
 
     /// Not for a change to its shape or its facts.
@@ -70,6 +102,7 @@ impl Pages {
             self.near = self.page_of(number);
         }
         let page = &mut self.pages[self.near];
+        page.target.take();
         &mut page.lines[number - page.first]
     }
 

@@ -18,13 +18,15 @@ use super::register::Kind;
 use super::rules::INVALID;
 
 #[derive(Default)]
-struct Table {
+pub struct Table {
     /// What is known of each register that is mentioned.
     kinds: Vec<Option<Kind>>,
     /// Lower numbers are their own index.
     limit: usize,
     /// How many indices those take.
     numbered: usize,
+    /// Those of [`Body::with_virtuals`] that mention the rest.
+    with_names: Vec<usize>,
     /// The names of the rest in order, and the index of each.
     names: Vec<Arc<String>>,
     indices: HashMap<Arc<String>, usize>,
@@ -34,50 +36,55 @@ fn mentions(meaning: &Meaning) -> &[Mention] {
     meaning.parsed.as_ref().map_or(&[], |parsed| &parsed.virtuals)
 }
 
-pub fn resolve(
-    body: &mut Body<'_>,
-    section: &Section,
-    target: Target,
-    findings: &mut Vec<Finding>,
-) -> VirtualRegisters {
-    if body.with_virtuals.is_empty() {
-        return VirtualRegisters::default();
-    }
-    let limit = 8 * (body.statements.len() + section.registers.len()) + 128;
-    let mut table = Table { limit, ..Table::default() };
-    let mut with_names = Vec::new();
-    for &(statement, meaning) in &body.with_virtuals {
-        if !table.add_numbered(mentions(meaning)) {
-            with_names.push((statement, meaning));
-        }
-    }
-    table.numbered = table.kinds.len();
-    for (statement, meaning) in with_names {
-        table.add_named(&mut body.statements[statement], meaning);
-    }
-    let has_gap = !table.declare(section, target, findings) || body.has_gap;
-    // A line that could not be read may have held the class.
-    if !has_gap && table.kinds.iter().flatten().any(|kind| kind.bits.is_none()) {
-        for &(statement, _) in &body.with_virtuals {
-            table.report_classless(&body.statements[statement], findings);
-        }
-    }
-    let register = |(index, kind): (usize, &Option<Kind>)| {
-        let Kind { bank, bits } = kind.unwrap_or_default();
-        let bits = bits.map_or(0, |bits| bits.get().into());
-        // Before banks are chosen, a value may be anywhere. Counting it as divergent is the safe side.
-        let bank = bank.unwrap_or(if bits == 1 { Bank::Sgpr } else { Bank::Vgpr });
-        VirtualRegister { name: table.name(index).cloned(), bank, bits }
-    };
-    let is_read = |operand: &Operand| {
-        operand.access & (Access::READ | Access::UNDEF) == Access::READ
-            && matches!(operand.value, Value::Virtual { .. })
-    };
-    let hold_values = body.statements.iter().flat_map(|it| it.instruction.operands()).any(is_read);
-    VirtualRegisters::new(table.kinds.iter().enumerate().map(register).collect(), hold_values)
-}
-
 impl Table {
+    pub fn of_numbered(body: &Body<'_>, section: &Section) -> Self {
+        let limit = 8 * (body.count + section.registers.len()) + 128;
+        let mut table = Self { limit, ..Self::default() };
+        for (index, (_, meaning)) in body.with_virtuals.iter().enumerate() {
+            if !table.add_numbered(mentions(meaning)) {
+                table.with_names.push(index);
+            }
+        }
+        Self { numbered: table.kinds.len(), ..table }
+    }
+
+    pub fn resolve(
+        mut self,
+        body: &Body<'_>,
+        statements: &mut [Statement],
+        section: &Section,
+        target: Target,
+        findings: &mut Vec<Finding>,
+    ) -> VirtualRegisters {
+        if body.with_virtuals.is_empty() {
+            return VirtualRegisters::default();
+        }
+        for index in std::mem::take(&mut self.with_names) {
+            let (statement, meaning) = body.with_virtuals[index];
+            self.add_named(&mut statements[statement], meaning);
+        }
+        let has_gap = !self.declare(section, target, findings) || body.has_gap;
+        // A line that could not be read may have held the class.
+        if !has_gap && self.kinds.iter().flatten().any(|kind| kind.bits.is_none()) {
+            for &(statement, _) in &body.with_virtuals {
+                self.report_classless(&statements[statement], findings);
+            }
+        }
+        let register = |(index, kind): (usize, &Option<Kind>)| {
+            let Kind { bank, bits } = kind.unwrap_or_default();
+            let bits = bits.map_or(0, |bits| bits.get().into());
+            // Before banks are chosen, a value may be anywhere. Counting it as divergent is the safe side.
+            let bank = bank.unwrap_or(if bits == 1 { Bank::Sgpr } else { Bank::Vgpr });
+            VirtualRegister { name: self.name(index).cloned(), bank, bits }
+        };
+        let is_read = |operand: &Operand| {
+            operand.access & (Access::READ | Access::UNDEF) == Access::READ
+                && matches!(operand.value, Value::Virtual { .. })
+        };
+        let hold_values = statements.iter().flat_map(|it| it.instruction.operands()).any(is_read);
+        VirtualRegisters::new(self.kinds.iter().enumerate().map(register).collect(), hold_values)
+    }
+
     fn name(&self, index: usize) -> Option<&Arc<String>> {
         self.names.get(index.checked_sub(self.numbered)?)
     }
