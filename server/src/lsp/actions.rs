@@ -25,6 +25,9 @@ pub const KINDS: [CodeActionKind; 3] =
 /// A selection may cover thousands of diagnostics, and no menu can show their fixes.
 const MOST_DIAGNOSTICS: usize = 25;
 
+/// Fewer fixes leave most lines alone, and need little memory.
+const MANY_FIXES: usize = 100;
+
 /// An action that is too slow to work out until the user picks it.
 #[derive(Serialize, Deserialize)]
 pub struct Deferred {
@@ -220,7 +223,9 @@ fn fix_all(view: &View, code: Option<&str>) -> Option<Vec<TextEdit>> {
     let input = Input { text: &root.text, language, path, settings: &settings, files: &Seen(view) };
     let is_own = |_, path: Option<&Path>| path == own.path.as_deref();
     let fix = |session: &mut Session| session.fix_all(input, &is_own, &view.cancel);
-    let fixed = view.analysis.caches.lend(fix).ok()?;
+    let (caches, is_small) =
+        (&view.analysis.caches, code.is_none() && snapshot.diagnostics.len() < MANY_FIXES);
+    let fixed = if is_small { caches.with(fix) } else { caches.lend(fix) }.ok()?;
     let (_, new) = fixed.snapshot.files().find(|(_, file)| file.path == own.path)?;
     Some(text::difference(view.file, &own.text, &new.text))
 }

@@ -18,7 +18,7 @@ impl Caches {
         result
     }
 
-    /// A request's thread would not reuse what the worker has freed.
+    /// For work that lowers most lines again. A request's thread would not reuse what the worker has freed.
     pub fn lend<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
         memory::release();
         self.with(work)

@@ -21,7 +21,7 @@ tokio::task_local! {
 
 /// For a result that can be as long as the document. The library would turn it into a JSON tree of several kilobytes
 /// for each location, so it gets an empty one, and the real one is sent in its place.
-pub fn directly<T: Default + Serialize + Send + 'static>(result: T) -> T {
+pub fn directly<T: Default>(result: impl Serialize + Send + 'static) -> T {
     let reply: Reply = Box::new(move |id, output| output.respond(id, &result));
     REPLY.with(|slot| slot.set(Some(reply)));
     T::default()

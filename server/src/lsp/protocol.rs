@@ -112,9 +112,7 @@ impl LanguageServer for Backend {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let uri = params.text_document.uri.clone();
-        let offer = move |view: &_| {
-            Some(actions::offer(view, &params).into_iter().map(Into::into).collect())
-        };
+        let offer = move |view: &_| Some(actions::offer(view, &params));
         self.server.answer(&uri, Freshness::Checked, offer).await.map(directly)
     }
 
@@ -236,8 +234,10 @@ impl LanguageServer for Backend {
         &self,
         params: SemanticTokensParams,
     ) -> Result<Option<SemanticTokensResult>> {
-        let whole = |view: &_| tokens::whole(view).map(Into::into);
-        self.server.answer(&params.text_document.uri, Freshness::Lowered, whole).await.map(directly)
+        self.server
+            .answer(&params.text_document.uri, Freshness::Lowered, tokens::whole)
+            .await
+            .map(directly)
     }
 
     async fn semantic_tokens_range(

@@ -52,7 +52,7 @@ impl Analysis {
     }
 
     pub fn range(&self, editor: &Editor, at: Origin) -> Range {
-        let line = self.snapshot.line(at);
+        let line = if at.span.end == 0 { "".into() } else { self.snapshot.line(at) };
         let position = |byte| Position::new(at.line, editor.encoding.column(&line, byte));
         Range::new(position(at.span.start), position(at.span.end))
     }

@@ -21,14 +21,20 @@ struct Unresolved {
     is_peak: bool,
 }
 
-pub fn lenses(view: &View, uri: &Uri) -> Option<Vec<CodeLens>> {
+/// A [`CodeLens`] whose data needs no JSON tree.
+#[derive(Serialize)]
+pub struct Lens {
+    range: Range,
+    data: Unresolved,
+}
+
+pub fn lenses(view: &View, uri: &Uri) -> Option<Vec<Lens>> {
     let functions = pressure::functions(view.document()).into_iter();
     let shown = functions.filter(|_| view.settings["codeLens"] != false);
     let lenses = shown.flat_map(|(function, at)| {
-        [false, true].map(|is_peak| CodeLens {
+        [false, true].map(|is_peak| Lens {
             range: view.range(at),
-            command: None,
-            data: Some(json!(Unresolved { uri: uri.clone(), function, is_peak })),
+            data: Unresolved { uri: uri.clone(), function, is_peak },
         })
     });
     Some(lenses.collect())

@@ -176,7 +176,7 @@ impl<'a> Expander<'a> {
             context: Context::default(),
             budget: Budget::for_document(text),
             output: Output::default(),
-            printed: print.then(String::new),
+            printed: print.then(|| String::with_capacity(text.len_bytes())),
         };
         expander.predefine(options);
         expander

@@ -3,7 +3,7 @@
 use std::fmt::{Arguments, Write};
 
 use amdgpu_program::Span;
-use amdgpu_syntax::asm::{Expr, ExprKind, Symbols};
+use amdgpu_syntax::asm::{Expr, ExprKind, Symbols, Token, TokenKind};
 
 use super::instructions::Lowering;
 use super::{Expander, SourceLine};
@@ -40,16 +40,24 @@ impl Expander<'_> {
         if self.printed.is_none() {
             return;
         }
+        let line = &source.parsed.line;
+        let is_plain = |token: &Token| {
+            token.kind != TokenKind::Punctuation
+                || matches!(token.text(line.statement()), "," | ":")
+        };
+        if lowering.reads.is_empty() && line.tokens().iter().all(is_plain) {
+            return self.print_directive(source);
+        }
         let names = &self.caches.names;
         // Only the names that the instruction took as symbols, which `glc` or `v1` never is.
         let mut symbols =
             |text: &str| lowering.reads.iter().find(|(name, _)| names.find(text) == Some(*name))?.1;
         let mut replacements = Vec::new();
-        let operation = source.parsed.line.operation().ok();
+        let operation = line.operation().ok();
         for half in std::iter::successors(operation.as_ref(), |half| half.second.as_deref()) {
             half.operands.iter().for_each(|it| simplify(it, &mut symbols, &mut replacements));
         }
-        let mut text = source.parsed.line.statement().to_owned();
+        let mut text = line.statement().to_owned();
         for (span, replacement) in replacements.into_iter().rev() {
             text.replace_range(span.start as usize..span.end as usize, &replacement);
         }
