@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use amdgpu_isa::{Class, Xnack};
-use amdgpu_program::{Cancel, Cancelled, Finding, Fix, Function, Program, Selection, passes};
+use amdgpu_program::{
+    Cancel, Cancelled, Finding, Fix, Function, Generations, Program, Selection, passes,
+};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -28,7 +30,7 @@ pub struct Checker {
     /// The size of the memo after its last sweep.
     swept: usize,
     selection: Selection,
-    by_content: HashMap<Key, Arc<Checked>>,
+    by_content: Generations<Arc<Checked>, Key>,
     /// One for each function of the last check. `None` before registers are allocated.
     latest: Vec<Option<Arc<Checked>>>,
 }
@@ -113,21 +115,20 @@ impl Checker {
         let unhashed =
             program.functions.iter().map(|it| &it.statements).filter(|it| !it.has_fingerprint());
         let keys = passes::map(unhashed.map(|it| it.len()).sum(), &program.functions, key);
-        let mut by_content = self.check_in_bulk(program, &keys, cancel)?;
-        let mut latest = Vec::new();
-        for (function, key) in program.functions.iter().zip(keys) {
-            let Some(key) = key else {
-                latest.push(None);
-                continue;
-            };
-            let checked = match self.by_content.get(&key).or(by_content.get(&key)) {
-                Some(checked) => Arc::clone(checked),
-                None => Checked::new(function, selection, &mut self.memo, cancel)?,
-            };
-            by_content.insert(key, checked.clone());
-            latest.push(Some(checked));
+        let mut new = self.check_in_bulk(program, &keys, cancel)?;
+        let keyed = || program.functions.iter().zip(&keys);
+        for (function, key) in keyed().filter_map(|(function, key)| Some((function, (*key)?))) {
+            if self.by_content.peek(&key).is_none() && !new.contains_key(&key) {
+                new.insert(key, Checked::new(function, selection, &mut self.memo, cancel)?);
+            }
         }
-        (self.by_content, self.latest) = (by_content, latest);
+        let checked = |(function, key): (&Function, &Option<Key>)| {
+            key.map(|key| {
+                self.by_content.get(key, function.statements.len(), || new[&key].clone()).clone()
+            })
+        };
+        self.latest = keyed().map(checked).collect();
+        self.by_content.end_round();
         if self.memo.len() > 2 * self.swept {
             if self.swept > 0 {
                 self.memo.sweep();
@@ -153,7 +154,7 @@ impl Checker {
             .zip(&program.functions)
             .filter_map(|(key, function)| Some(((*key)?, function)));
         let is_new_and_small = |(key, function): &(Key, &Function)| {
-            !self.by_content.contains_key(key) && function.statements.len() < SMALL_FUNCTION
+            self.by_content.peek(key).is_none() && function.statements.len() < SMALL_FUNCTION
         };
         let new: HashMap<_, _> = keyed.filter(is_new_and_small).collect();
         if new.len() < MANY_FUNCTIONS {

@@ -2,11 +2,10 @@
 
 use amdgpu_isa::{Bank, Class, Feature, Kind, Register};
 use amdgpu_program::{
-    Access, Declared, Edit, Finding, Fix, Function, Marks, Origin, Program, Rule, Safety,
-    Selection, Severity,
+    Access, Declared, Edit, Finding, Fix, Function, Generations, Marks, Origin, Program, Rule,
+    Safety, Selection, Severity,
 };
 
-use crate::generations::Generations;
 use crate::limits::Limits;
 use crate::liveness::Pieces;
 use crate::occupancy::Demand;
@@ -46,10 +45,14 @@ impl Checker {
                 // A long function that has none yet has just been edited.
                 match is_long && !statements.has_fingerprint() {
                     true => find(),
-                    false => *self.peaks.get(function.fingerprint(), find),
+                    false => *self.peaks.get(function.fingerprint(), statements.len(), find),
                 }
             };
-            let used = || *self.used.get(statements.fingerprint(), || Counts::used_by(function));
+            let used = || {
+                *self
+                    .used
+                    .get(statements.fingerprint(), statements.len(), || Counts::used_by(function))
+            };
             let mut findings =
                 Kernel::new(function, limits, used).map_or(Vec::new(), |kernel| kernel.findings());
             findings.extend(too_much_lds(function, &limits));

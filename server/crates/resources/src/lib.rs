@@ -2,7 +2,6 @@
 
 mod counts;
 mod findings;
-mod generations;
 mod limits;
 pub mod liveness;
 mod occupancy;

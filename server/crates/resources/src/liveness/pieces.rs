@@ -6,14 +6,13 @@
 use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
-use amdgpu_program::{ControlFlow, Function};
+use amdgpu_program::{Block, ControlFlow, Function, Generations, passes};
 use foldhash::quality::FixedState;
 use itertools::Itertools;
 
 use super::touches::{Effect, Touches};
 use super::{Pressure, edges};
 use crate::Counts;
-use crate::generations::Generations;
 
 const SHORTEST_PIECE: usize = 256;
 /// A live register is followed through each piece, so one block must not have too many.
@@ -32,25 +31,27 @@ impl Pieces {
         let (flow, exits) = cut(function);
         let scratch = &mut vec![0; function.virtual_registers.len()];
         let mut keys = Vec::with_capacity(flow.blocks().len());
-        for piece in flow.blocks() {
+        let code = |piece: &Block| function.fingerprint_of(piece.statements.clone());
+        let codes = passes::map(function.statements.len(), flow.blocks(), code);
+        for (piece, code) in flow.blocks().iter().zip(codes) {
             let mut find = || {
                 let effects = Touches::new(function, piece.statements.clone()).effects(scratch);
                 (kinds(function, &effects), effects)
             };
-            let code = function.fingerprint_of(piece.statements.clone());
-            let known = self.effects.get(code, &mut find);
+            let known = self.effects.get(code, piece.statements.len(), &mut find);
             if known.0 != kinds(function, &known.1) {
                 *known = find();
             }
             keys.push((code, known.0));
         }
-        let effects = keys.iter().map(|(code, _)| &*self.effects.known(*code).1).collect_vec();
+        let effects =
+            keys.iter().filter_map(|(code, _)| Some(&*self.effects.peek(code)?.1)).collect_vec();
         let edges = edges::solve(function, flow.blocks(), &effects, |block| exits[block], None);
 
         let mut at = Vec::with_capacity(function.statements.len());
         for ((piece, edges), key) in flow.blocks().iter().zip(&edges).zip(keys) {
             let key = FixedState::default().hash_one((key, &edges.live_in, &edges.live_out));
-            let own = self.counts.get(key, || {
+            let own = self.counts.get(key, piece.statements.len(), || {
                 let mut touches = Touches::new(function, piece.statements.clone());
                 touches.drop_empty_reads(&edges.live_in, scratch);
                 touches.counts(function, &edges.live_out, scratch)
@@ -60,7 +61,6 @@ impl Pieces {
         Pressure::new(function, at)
     }
 
-    /// Forgets the pieces that were not met since the last call.
     pub fn end_round(&mut self) {
         self.effects.end_round();
         self.counts.end_round();

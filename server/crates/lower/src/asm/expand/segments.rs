@@ -3,6 +3,7 @@
 //! A segment records all that it read of the assembler's state. If its lines and those values are
 //! unchanged, so are its output and its effect on the state.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
@@ -18,7 +19,7 @@ use super::table::{Journal, Table};
 use super::window::Windows;
 use super::{Caches, Expander, Mode, Output, Stop};
 use crate::text::Text;
-use crate::text::{Change, changed_lines, is_edited, moved};
+use crate::text::{Change, changed_lines, copy_lines, is_edited, moved};
 use crate::{Files, Options, SourceFile};
 
 /// A segment ends once it has run this many lines, with those of macros and includes.
@@ -49,6 +50,9 @@ struct Segment {
     calls: u64,
     work: u64,
     output: Output,
+    /// It lies in a comment. It is kept for when that is closed.
+    is_commented_out: bool,
+    has_comment_end: OnceCell<bool>,
 }
 
 /// An edit moves each of them to a new list, so they are boxed.
@@ -90,7 +94,8 @@ impl Expansion {
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = &Output> {
-        self.segments.iter().map(|segment| &segment.output).chain([&self.ending])
+        let active = self.segments.iter().filter(|segment| !segment.is_commented_out);
+        active.map(|segment| &segment.output).chain([&self.ending])
     }
 
     /// If no edit will follow, it lets go of the statements, so that a function can take them without a copy.
@@ -153,6 +158,11 @@ impl Segment {
         self
     }
 
+    fn has_comment_end(&self, text: &Text) -> bool {
+        let lines = self.lines.start as usize..self.lines.end as usize;
+        *self.has_comment_end.get_or_init(|| copy_lines(text, lines).contains("*/"))
+    }
+
     /// Moves it to its new lines, unless an edit touches it or a macro that it uses.
     fn survives(&mut self, changes: &[Change]) -> bool {
         let sources = || lines_of_used(&self.macros).chain([self.lines.clone()]);
@@ -203,41 +213,52 @@ impl Expander<'_> {
         let mut upset = 0;
         while line < end {
             self.cancel.check()?;
-            let segment = old.pop_front_if(|segment| segment.lines.start == line);
-            let is_upset = segment.as_ref().is_some_and(|it| !self.symbols.satisfies(&it.symbols));
+            let mut segment = old.pop_front_if(|segment| segment.lines.start == line);
+            if let Some(segment) = &mut segment {
+                segment.is_commented_out = self.is_in_comment() && !segment.has_comment_end(text);
+            }
+            let is_upset = segment
+                .as_ref()
+                .is_some_and(|it| !it.is_commented_out && !self.symbols.satisfies(&it.symbols));
             upset += usize::from(is_upset);
             if is_upset && upset == FAR_REACH {
                 windows.clear();
                 self.forget_stale_lowerings();
             }
-            let segment = match segment.filter(|segment| !is_upset && self.replay(segment)) {
-                Some(segment) => {
-                    replayed = segment.lines.end;
-                    windows.clear();
-                    segment
-                }
-                None => {
-                    let segment = self.run_segment(
-                        text,
-                        line..end,
-                        line - replayed,
-                        length,
-                        old,
-                        &mut windows,
-                    )?;
-                    if self.is_unfinished() {
-                        // Lines added below would join the open body or statement, so this cannot be kept.
-                        self.output = segment.output;
-                        break;
+            let segment =
+                match segment.filter(|it| it.is_commented_out || !is_upset && self.replay(it)) {
+                    Some(segment) => {
+                        replayed = segment.lines.end;
+                        windows.clear();
+                        segment
                     }
-                    segment.finished().into()
-                }
-            };
+                    None => {
+                        let segment = self.run_segment(
+                            text,
+                            line..end,
+                            line - replayed,
+                            length,
+                            old,
+                            &mut windows,
+                        )?;
+                        if self.is_unfinished() {
+                            // Lines added below would join the open body or statement, so this cannot be kept.
+                            self.output = segment.output;
+                            break;
+                        }
+                        segment.finished().into()
+                    }
+                };
             line = segment.lines.end;
             new.push_back(segment);
         }
         self.finish_document();
         Ok(())
+    }
+
+    /// Whether the lines up to the comment's end will do nothing.
+    fn is_in_comment(&self) -> bool {
+        self.mode.open_comment.is_some() && self.mode.block.is_none() && !self.is_too_deep()
     }
 
     /// Takes one whose symbols are as it needs them.
@@ -327,6 +348,8 @@ impl Expander<'_> {
             calls: self.calls - calls,
             work: self.budget.spent - spent,
             output,
+            is_commented_out: false,
+            has_comment_end: OnceCell::new(),
         })
     }
 }

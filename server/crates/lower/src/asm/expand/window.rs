@@ -137,10 +137,9 @@ impl Window {
             }
             let mut note = Note::None;
             let Stripped { mut code, indent } = comments.strip(line, |comment| {
-                if line[comment.clone()].ends_with("*/") {
-                    open_comment = None;
-                }
-                note = Note::in_comment(&line[comment]).unwrap_or(note);
+                let comment = &line[comment];
+                note = Note::in_comment(comment).filter(|_| open_comment.is_none()).unwrap_or(note);
+                open_comment.take_if(|_| comment.ends_with("*/"));
             });
             if code.len() > MAX_LINE_BYTES {
                 (code, note) = ("".into(), Note::TooLong);

@@ -84,6 +84,13 @@ fn edits_give_what_a_fresh_open_gives() {
             for _ in 0..random.usize(1..3) {
                 edit(&mut text, &mut random);
             }
+            if step % 10 == 7 {
+                let at = text.line_to_char(random.usize(..text.len_lines()));
+                text.replace(at..at, "/*\n");
+            } else if let Some(byte) = text.to_string().find("/*\n").filter(|_| step % 10 == 9) {
+                let at = text.byte_to_char(byte);
+                text.replace(at..at + 3, "");
+            }
             if random.u8(..10) == 0 {
                 included = INCLUDED[random.usize(..INCLUDED.len())];
             }

@@ -93,6 +93,14 @@ fn inline_assembly_points_to_its_source() {
 }
 
 #[test]
+fn a_marker_within_a_block_comment_starts_no_inline_assembly() {
+    let lowered = lower("/*\n;;#ASMSTART\n*/\ns_nop 0\n/*\n*/ ;;#ASMSTART\ns_nop 1");
+    let statements = lowered.program.functions[0].statements.iter();
+    let inline = statements.map(|it| it.marks.contains(amdgpu_program::Marks::INLINE_ASSEMBLY));
+    assert_eq!(Vec::from_iter(inline), [false, true]);
+}
+
+#[test]
 fn banks_follow_the_control_flow() {
     let text = "s_set_vgpr_msb 0x49\ns_branch a\ns_set_vgpr_msb 0\na: v_fmac_f32 v1, v2, v3";
     let lowered = lower_with(text, &on("gfx1250"), &Folder(&[]));
