@@ -7,7 +7,7 @@ use std::path::Path;
 use amdgpu_check::{Diagnostic, Input, REWRITES, Session, Settings, Speller, TextEdit, text};
 use amdgpu_lower::Files;
 use amdgpu_lower::Text;
-use amdgpu_program::{FileId, Safety};
+use amdgpu_program::{FileId, Safety, passes};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use tower_lsp_server::ls_types::{
@@ -227,5 +227,7 @@ fn fix_all(view: &View, code: Option<&str>) -> Option<Vec<TextEdit>> {
         (&view.analysis.caches, code.is_none() && snapshot.diagnostics.len() < MANY_FIXES);
     let fixed = if is_small { caches.with(fix) } else { caches.lend(fix) }.ok()?;
     let (_, new) = fixed.snapshot.files().find(|(_, file)| file.path == own.path)?;
-    Some(text::difference(view.file, &own.text, &new.text))
+    let edits = text::difference(view.file, &own.text, &new.text);
+    passes::discard(fixed.snapshot.lowered.program.statement_count(), fixed);
+    Some(edits)
 }

@@ -3,7 +3,7 @@
 //! The transport of tower-lsp-server stops reading after one message that it cannot decode, and keeps a buffer as
 //! large as the largest document.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -36,9 +36,14 @@ impl Output {
     pub fn open() -> (Self, JoinHandle<()>) {
         let (messages, queue) = channel::<Option<Vec<u8>>>();
         let writer = std::thread::spawn(move || {
-            let mut stdout = io::stdout().lock();
-            for message in queue.into_iter().map_while(|message| message) {
-                if stdout.write_all(&message).and_then(|()| stdout.flush()).is_err() {
+            let mut stdout = BufWriter::new(io::stdout().lock());
+            for body in queue.into_iter().map_while(|message| message) {
+                let header = write!(stdout, "Content-Length: {}\r\n\r\n", body.len());
+                if header
+                    .and_then(|()| stdout.write_all(&body))
+                    .and_then(|()| stdout.flush())
+                    .is_err()
+                {
                     std::process::exit(1);
                 }
             }
@@ -51,9 +56,8 @@ impl Output {
     }
 
     pub fn send(&self, message: &impl Serialize) {
-        if let Ok(mut bytes) = serde_json::to_vec(message) {
-            bytes.splice(..0, format!("Content-Length: {}\r\n\r\n", bytes.len()).into_bytes());
-            let _ = self.messages.send(Some(bytes));
+        if let Ok(body) = serde_json::to_vec(message) {
+            let _ = self.messages.send(Some(body));
         }
     }
 

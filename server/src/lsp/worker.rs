@@ -218,12 +218,8 @@ impl Worker {
         if before.as_ref().is_some_and(|(version, _)| *version == job.version) {
             server.refresh();
         }
-        // A check of MIR can take memory faster than another thread frees it.
-        let is_far_reaching = job.language == Language::Assembly && start.elapsed() > FAR_REACHING;
-        let functions = before.iter().flat_map(|(_, it)| it.snapshot.functions());
-        let listed = functions.map(|it| &it.statements).filter(|it| it.is_listed());
-        if is_far_reaching || listed.map(|it| it.len()).sum::<usize>() > passes::LONG {
-            rayon::spawn(move || drop(before));
+        if let Some((_, before)) = before {
+            free(before, &analysis.snapshot, start.elapsed());
         }
 
         Ok((analysis, problems))
@@ -263,6 +259,21 @@ impl Worker {
         let snapshot = lower(&job.text, job.path.as_deref())?;
         self.has_searched = true;
         Ok((snapshot, FileId::ROOT))
+    }
+}
+
+/// Frees the result before one that took this long.
+fn free(before: Analysis, now: &Snapshot, time: Duration) {
+    // A check of MIR can take memory faster than another thread frees it.
+    if now.language == Language::Assembly && time > FAR_REACHING {
+        return rayon::spawn(move || drop(before));
+    }
+    let is_retargeted = before.snapshot.lowered.target != now.lowered.target;
+    let statements = before.snapshot.functions().iter().map(|it| &it.statements);
+    passes::discard(statements.filter(|it| it.is_listed()).map(|it| it.len()).sum(), before);
+    // Every instruction has been made anew, and the next ones may not fit the gaps of the old.
+    if is_retargeted {
+        memory::release();
     }
 }
 

@@ -34,6 +34,13 @@ pub fn map<T: Send, R: Send>(
     }
 }
 
+/// Frees a long list on another core.
+pub fn discard(statements: usize, value: impl Send + 'static) {
+    if statements >= LONG {
+        rayon::spawn(move || drop(value));
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

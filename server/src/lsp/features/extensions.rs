@@ -9,6 +9,7 @@ use serde::Serialize;
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::TextDocumentPositionParams;
 
+use crate::lsp::dispatch::directly;
 use crate::lsp::includes::Overlay;
 use crate::lsp::protocol::Backend;
 use crate::lsp::view::{Freshness, View};
@@ -51,7 +52,7 @@ impl Backend {
         let expansion = self.server.answer_at(at, Freshness::Lowered, move |view, point| {
             expansion::of_line(view.document(), point.line).or_else(|| whole_file(view, &files))
         });
-        expansion.await
+        expansion.await.map(directly)
     }
 }
 

@@ -6,13 +6,15 @@ mod mir;
 use std::ops::Range;
 
 use amdgpu_check::{Point, text};
-use amdgpu_program::Span;
+use amdgpu_program::{Span, passes};
 use itertools::Itertools;
 
 use crate::Document;
 
 /// Lines that are parsed together.
 const BATCH: usize = 128;
+/// Parsing a line takes as long as a quick pass over this many statements.
+const LINE_COST: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -75,22 +77,28 @@ impl Document<'_> {
     fn words_where(
         self,
         lines: impl IntoIterator<Item = u32>,
-        is_wanted: impl Fn(&Word) -> bool,
+        is_wanted: impl Fn(&Word) -> bool + Sync,
     ) -> Vec<(u32, Word)> {
-        let mut all = Vec::new();
-        for batch in lines.into_iter().collect_vec().chunks(BATCH) {
-            if self.cancel.check().is_err() {
-                break;
-            }
-            let words =
-                if self.is_mir() { mir::words(self, batch) } else { asm::words(self, batch) };
+        let lines = lines.into_iter().collect_vec();
+        let read = |batch: &[u32]| {
+            let words = match self.cancel.check() {
+                Err(_) => Vec::new(),
+                Ok(()) if self.is_mir() => mir::words(self, batch),
+                Ok(()) => asm::words(self, batch),
+            };
+            let mut all = Vec::new();
             for (&line, words) in batch.iter().zip(words) {
                 let words = words
                     .into_iter()
                     .filter(|word| word.span.start < word.span.end && is_wanted(word));
                 all.extend(words.sorted_by_key(|word| word.span).map(|word| (line, word)));
             }
-        }
+            all
+        };
+        // The first batch fills the memo, which takes all cores itself and must not wait for one that waits for it.
+        let mut batches = lines.chunks(BATCH);
+        let mut all = batches.next().map(read).unwrap_or_default();
+        all.extend(passes::map(LINE_COST * lines.len(), batches, read).into_iter().flatten());
         all
     }
 

@@ -24,7 +24,9 @@ impl Expander<'_> {
     }
 
     pub(super) fn print_directive(&mut self, source: &SourceLine) {
-        self.print(format_args!("\t{}", source.parsed.line.statement()));
+        if let Some(printed) = &mut self.printed {
+            printed.extend(["\t", source.parsed.line.statement(), "\n"]);
+        }
     }
 
     /// Assignments stay, since directives and later definitions may use them.
