@@ -1,7 +1,7 @@
 //! Decides in which pages memory comes, and when it goes back to the system.
 //!
 //! Huge pages take a quarter off the check of a large file. But a virtual machine that has handed free memory back to
-//! its host needs milliseconds for each, so they are used only for such a file, and only for a short time.
+//! its host needs milliseconds for each, so they are used only for such a file, and only for the start of its check.
 
 use std::ffi::c_long;
 use std::time::Duration;
@@ -11,6 +11,8 @@ const LARGEST_KEPT_BLOCK: c_long = 1 << 20;
 
 const LARGE_FILE_BYTES: u64 = 1 << 20;
 const HUGE_PAGE_TIME: Duration = Duration::from_millis(20);
+/// A longer file gets that time for each of these.
+const BYTES_IN_THAT_TIME: u64 = 3 << 20;
 
 /// Each edit, and each round of fixes, frees lists as long as the document, and the next needs as many. Fresh pages
 /// would cost more than the check, so they are kept until [`release`].
@@ -23,8 +25,8 @@ pub fn configure() {
 pub fn expect_file(bytes: u64) {
     if bytes >= LARGE_FILE_BYTES {
         allow_huge_pages(true);
-        std::thread::spawn(|| {
-            std::thread::sleep(HUGE_PAGE_TIME);
+        std::thread::spawn(move || {
+            std::thread::sleep(HUGE_PAGE_TIME * (bytes / BYTES_IN_THAT_TIME).max(1) as u32);
             allow_huge_pages(false);
         });
     }

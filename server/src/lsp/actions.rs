@@ -164,16 +164,8 @@ fn repeated_fixes(view: &View, here: &[&Diagnostic]) -> Vec<Slow> {
 fn rewrites(view: &View, selection: LspRange) -> Vec<Slow> {
     // A selection of whole lines ends at the start of the next.
     let (first, end) = (view.point(selection.start).line, view.point(selection.end));
-    let lines = first..=first.max(end.line.saturating_sub(u32::from(end.byte == 0)));
-    let all = view.snapshot.functions();
-    let mut functions = view.snapshot.functions_near(&lines).map(|index| (index, &all[index]));
-    let place = functions.find_map(|(index, function)| {
-        let is_here = |at: amdgpu_program::Origin| at.file == view.file && lines.contains(&at.line);
-        let mut statements = function.statements.iter().positions(|one| is_here(one.origin));
-        let at_name = (is_here(function.origin) && !function.statements.is_empty()).then_some(0);
-        let start = statements.next().or(at_name)?;
-        Some((index, start..statements.next_back().unwrap_or(start) + 1))
-    });
+    let place =
+        view.document().selected(first..(first + 1).max(end.line + u32::from(end.byte > 0)));
     let Some((function, statements)) = place else { return Vec::new() };
     let code = &view.snapshot.functions()[function];
     let applicable =

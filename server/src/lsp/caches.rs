@@ -20,7 +20,7 @@ impl Caches {
 
     /// For work that lowers most lines again. A request's thread would not reuse what the worker has freed.
     pub fn lend<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
-        memory::release();
+        rayon::spawn(memory::release);
         self.with(work)
     }
 

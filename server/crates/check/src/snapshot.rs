@@ -1,7 +1,6 @@
 //! What is known about one version of a document.
 
 use std::borrow::Cow;
-use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, OnceLock};
 
 use amdgpu_lower::{Lowered, SourceFile};
@@ -43,17 +42,6 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn functions(&self) -> &[Function] {
         &self.lowered.program.functions
-    }
-
-    /// The indices of the functions that may have code on these lines.
-    pub fn functions_near(&self, lines: &RangeInclusive<u32>) -> Range<usize> {
-        let all = self.functions();
-        // Without macros and includes, a function's code lies between its name and the next.
-        if !self.lowered.program.expansions.is_empty() {
-            return 0..all.len();
-        }
-        let first = all.partition_point(|it| it.origin.line < *lines.start()).saturating_sub(1);
-        first..all.partition_point(|it| it.origin.line <= *lines.end())
     }
 
     pub fn file(&self, file: FileId) -> &SourceFile {

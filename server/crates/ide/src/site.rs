@@ -43,6 +43,19 @@ impl<'a> Document<'a> {
         })
     }
 
+    /// The first function with code on these lines, and that code. A function's name stands for its first statement.
+    pub fn selected(self, lines: Range<u32>) -> Option<(usize, Range<usize>)> {
+        let mut sites = self.sites_from(lines.clone());
+        let Some(first) = sites.next() else {
+            let owner = self.function_at(lines.end - 1)?;
+            let Function { origin, statements, .. } = &self.snapshot.functions()[owner];
+            let is_named = origin.file == self.file && lines.contains(&origin.line);
+            return (is_named && !statements.is_empty()).then_some((owner, 0..1));
+        };
+        let more = sites.take_while(|site| site.owner == first.owner).count();
+        Some((first.owner, first.index..first.index + 1 + more))
+    }
+
     /// The statements that are written on this line: one for each time that it was assembled.
     pub(crate) fn sites_on(self, line: u32) -> Vec<Site<'a>> {
         // A line that gives code outside any body is an instruction or a call, and is assembled once.
@@ -153,5 +166,23 @@ impl<'a> Site<'a> {
         let call = document.line_of(at).filter(|&line| (at.file, at.line) != (document.file, line));
         let call = call.map_or(String::new(), |line| format!(", from line {}", line + 1));
         format!("{} at {}{call}", code(self.name()), document.place(at))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::asm;
+
+    #[test]
+    fn a_selection_holds_what_its_calls_give_within_one_function() {
+        let text = ".macro m\ns_nop 0\ns_nop 1\n.endm\na:\nm\ns_endpgm\nb:\ns_nop 0\nm\ns_endpgm";
+        let fixture = asm("gfx942", text);
+        let selected =
+            [1..2, 4..5, 5..6, 6..11, 7..8, 9..11].map(|it| fixture.document().selected(it));
+        let some = |owner, statements| Some((owner, statements));
+        assert_eq!(
+            selected,
+            [None, some(0, 0..1), some(0, 0..2), some(0, 2..3), some(1, 0..1), some(1, 1..4)]
+        );
     }
 }

@@ -59,7 +59,7 @@ pub fn offer(editor: &Editor) -> ServerCapabilities {
 }
 
 impl View {
-    fn document(&self) -> Document<'_> {
+    pub fn document(&self) -> Document<'_> {
         let (snapshot, memo) = (&self.snapshot, &self.analysis.memo);
         Document { snapshot, file: self.file, memo, cancel: &self.cancel }
     }

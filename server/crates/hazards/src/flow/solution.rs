@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use amdgpu_program::{Cancel, Cancelled, Function};
+use amdgpu_program::{Cancel, Cancelled, Function, passes};
 use foldhash::quality::FixedState;
 
 use super::graph::{self, Graph, Segment};
@@ -36,7 +36,9 @@ impl Solution {
         memo: &mut Memo,
         cancel: &Cancel,
     ) -> Result<Self, Cancelled> {
-        Self::in_segments(CHECKED_LENGTH, function, model, memo, cancel)
+        // Every edit looks up each segment, and those of a very long function do not stay in the processor's cache.
+        let length = CHECKED_LENGTH << usize::from(function.statements.len() >= passes::LONG);
+        Self::in_segments(length, function, model, memo, cancel)
     }
 
     pub fn in_segments(
