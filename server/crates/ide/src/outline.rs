@@ -5,7 +5,7 @@ use std::ops::Range;
 use amdgpu_check::text;
 use amdgpu_lower::asm::DefinitionKind;
 use amdgpu_program::{Origin, Span};
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use crate::{Document, Sort};
 
@@ -82,12 +82,12 @@ fn functions(document: Document) -> Vec<Symbol> {
 /// The first definition of each name, but for those that macros and repeats make.
 fn names(document: Document) -> Vec<Symbol> {
     // Without includes, whatever is expanded comes from another line.
-    let is_single = document.snapshot.files().count() == 1;
-    let is_written = |at: Origin| match at.expansion {
-        Some(_) if is_single => false,
-        _ => at.file == document.file && document.line_of(at) == Some(at.line),
+    let all = match document.snapshot.files().count() {
+        1 => Either::Left(document.snapshot.lowered.index.unexpanded_definitions()),
+        _ => Either::Right(document.definitions()),
     };
-    let own = document.definitions().filter(|it| is_written(it.origin));
+    let is_written = |at: Origin| at.file == document.file && document.line_of(at) == Some(at.line);
+    let own = all.filter(|it| is_written(it.origin));
     let symbols =
         own.unique_by(|it| (it.name, Sort::of(it.kind) == Sort::Macro)).map(|definition| {
             let mut symbol =

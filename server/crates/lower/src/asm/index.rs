@@ -14,7 +14,7 @@ const LOCATION_REACH: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 pub struct Index {
-    pub(super) definitions: Vec<(Arc<Vec<Definition>>, Placement)>,
+    pub(super) definitions: Vec<(Arc<Definitions>, Placement)>,
     /// The lines that a condition skips, outside macros and repeats.
     pub inactive: Vec<(FileId, Range<u32>)>,
     /// The quoted name of each `.include`, and its file.
@@ -43,16 +43,40 @@ pub enum DefinitionKind {
     },
 }
 
+/// Those of one segment.
+#[derive(Debug, Default)]
+pub struct Definitions {
+    pub(super) all: Vec<Definition>,
+    /// The indices of those that no macro, repeat or include gave. They are often very few.
+    unexpanded: Vec<usize>,
+}
+
+impl From<Vec<Definition>> for Definitions {
+    fn from(all: Vec<Definition>) -> Self {
+        let unexpanded = (0..all.len()).filter(|&at| all[at].origin.expansion.is_none()).collect();
+        Self { all, unexpanded }
+    }
+}
+
+impl Definition {
+    fn placed(&self, placement: &Placement) -> Definition<&Arc<str>> {
+        Definition { name: &self.name, origin: placement.place(self.origin), kind: self.kind }
+    }
+}
+
 impl Index {
     /// Labels, symbols and macros, in the order in which the assembler meets them. Of the assignments to a symbol
     /// within one macro call or repeat, only the last is here.
     pub fn definitions(&self) -> impl DoubleEndedIterator<Item = Definition<&Arc<str>>> + Clone {
+        self.definitions
+            .iter()
+            .flat_map(|(part, placement)| part.all.iter().map(|it| it.placed(placement)))
+    }
+
+    /// Those that no macro, repeat or include gave.
+    pub fn unexpanded_definitions(&self) -> impl Iterator<Item = Definition<&Arc<str>>> {
         self.definitions.iter().flat_map(|(part, placement)| {
-            part.iter().map(|Definition { name, origin, kind }| Definition {
-                name,
-                origin: placement.place(*origin),
-                kind: *kind,
-            })
+            part.unexpanded.iter().map(|&at| part.all[at].placed(placement))
         })
     }
 }

@@ -4,14 +4,14 @@ use std::sync::{Arc, OnceLock};
 
 use amdgpu_program::{Expansion, Placement, Statement, Statements};
 
-use crate::asm::Definition;
 use crate::asm::control::Destination;
+use crate::asm::index::Definitions;
 
 #[derive(Default)]
 pub struct Kept {
     pub stretch: Arc<Stretch>,
     pub expansions: Arc<Vec<Expansion>>,
-    pub definitions: Arc<Vec<Definition>>,
+    pub definitions: Arc<Definitions>,
     pub placement: Placement,
 }
 

@@ -186,7 +186,7 @@ impl Output {
         self.kept = Kept {
             stretch: Stretch::new(take(&mut self.statements), take(&mut self.listed)).into(),
             expansions: take(&mut self.expansions).into(),
-            definitions: take(&mut self.definitions).into(),
+            definitions: Arc::new(take(&mut self.definitions).into()),
             placement: Placement::new(sources),
         };
     }

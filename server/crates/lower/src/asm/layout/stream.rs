@@ -68,7 +68,7 @@ impl Stream {
             let (first, kept) = (stream.statements.len(), &output.kept);
             let placement = stream.expansions.append(&kept.expansions, &kept.placement);
             let rebase = |origin| placement.place_expansion(origin);
-            if !kept.definitions.is_empty() {
+            if !kept.definitions.all.is_empty() {
                 stream.index.definitions.push((kept.definitions.clone(), placement.clone()));
             }
             stream.add_findings(output, rebase);
