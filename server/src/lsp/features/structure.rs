@@ -16,15 +16,15 @@ const MOST_FOUND: usize = 500;
 
 pub fn document_symbols(view: &View) -> Option<DocumentSymbolResponse> {
     let symbols = outline::outline(view.document());
-    let lines = view.text.len_lines();
+    let size = view.text.len_lines().max(view.snapshot.lowered.program.statement_count());
     if view.editor.supports("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") {
-        return Some(passes::map(lines, &symbols, |symbol| nested(view, symbol)).into());
+        return Some(passes::map(size, &symbols, |symbol| nested(view, symbol)).into());
     }
     let all = symbols.iter().flat_map(|symbol| {
         let children = symbol.children.iter().map(|child| (child, Some(&symbol.name)));
         std::iter::once((symbol, None)).chain(children)
     });
-    let all = passes::map(lines, all, |(symbol, container)| flat(view, symbol, container));
+    let all = passes::map(size, all, |(symbol, container)| flat(view, symbol, container));
     Some(all.into_iter().flatten().collect_vec().into())
 }
 
