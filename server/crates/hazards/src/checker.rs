@@ -6,7 +6,7 @@ use amdgpu_isa::{Class, Xnack};
 use amdgpu_program::{
     Cancel, Cancelled, Finding, Fix, Function, Generations, Program, Selection, passes,
 };
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::flow::{Memo, Solution};
@@ -115,19 +115,13 @@ impl Checker {
         let unhashed =
             program.functions.iter().map(|it| &it.statements).filter(|it| !it.has_fingerprint());
         let keys = passes::map(unhashed.map(|it| it.len()).sum(), &program.functions, key);
-        let mut new = self.check_in_bulk(program, &keys, cancel)?;
-        let keyed = || program.functions.iter().zip(&keys);
-        for (function, key) in keyed().filter_map(|(function, key)| Some((function, (*key)?))) {
-            if self.by_content.peek(&key).is_none() && !new.contains_key(&key) {
-                new.insert(key, Checked::new(function, selection, &mut self.memo, cancel)?);
-            }
-        }
+        let new = self.check_new(program, &keys, cancel)?;
         let checked = |(function, key): (&Function, &Option<Key>)| {
             key.map(|key| {
                 self.by_content.get(key, function.statements.len(), || new[&key].clone()).clone()
             })
         };
-        self.latest = keyed().map(checked).collect();
+        self.latest = program.functions.iter().zip(&keys).map(checked).collect();
         self.by_content.end_round();
         if self.memo.len() > 2 * self.swept {
             if self.swept > 0 {
@@ -142,9 +136,9 @@ impl Checker {
         Ok(passes::map(cost, program.functions.iter().zip(&self.latest), findings))
     }
 
-    /// Solves new small functions on all cores, if there are many.
-    fn check_in_bulk(
-        &self,
+    /// Solves each function that is not known, once. Small ones share all cores, if there are many.
+    fn check_new(
+        &mut self,
         program: &Program,
         keys: &[Option<Key>],
         cancel: &Cancel,
@@ -153,17 +147,27 @@ impl Checker {
             .iter()
             .zip(&program.functions)
             .filter_map(|(key, function)| Some(((*key)?, function)));
-        let is_new_and_small = |(key, function): &(Key, &Function)| {
-            self.by_content.peek(key).is_none() && function.statements.len() < SMALL_FUNCTION
-        };
-        let new: HashMap<_, _> = keyed.filter(is_new_and_small).collect();
-        if new.len() < MANY_FUNCTIONS {
-            return Ok(HashMap::default());
+        let mut met = HashSet::default();
+        let new: Vec<_> = keyed
+            .filter(|(key, _)| self.by_content.peek(key).is_none() && met.insert(*key))
+            .collect();
+        let is_small =
+            |(_, function): &(Key, &Function)| function.statements.len() < SMALL_FUNCTION;
+        let are_many = new.iter().filter(|it| is_small(it)).count() >= MANY_FUNCTIONS;
+        let (bulk, rest): (Vec<_>, Vec<_>) =
+            new.into_iter().partition(|it| are_many && is_small(it));
+
+        let mut all = HashMap::default();
+        if are_many {
+            let check = |(key, function)| {
+                Ok((key, Checked::new(function, &self.selection, &mut Memo::default(), cancel)?))
+            };
+            all = bulk.into_par_iter().map(check).collect::<Result<_, Cancelled>>()?;
         }
-        let check = |(key, function)| {
-            Ok((key, Checked::new(function, &self.selection, &mut Memo::default(), cancel)?))
-        };
-        new.into_par_iter().map(check).collect()
+        for (key, function) in rest {
+            all.insert(key, Checked::new(function, &self.selection, &mut self.memo, cancel)?);
+        }
+        Ok(all)
     }
 
     /// One for each function of the last check.

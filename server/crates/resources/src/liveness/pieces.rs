@@ -44,8 +44,8 @@ impl Pieces {
             }
             keys.push((code, known.0));
         }
-        let effects =
-            keys.iter().filter_map(|(code, _)| Some(&*self.effects.peek(code)?.1)).collect_vec();
+        let known = |(code, _): &_| &*self.effects.peek(code).expect("this round has used it").1;
+        let effects = keys.iter().map(known).collect_vec();
         let edges = edges::solve(function, flow.blocks(), &effects, |block| exits[block], None);
 
         let mut at = Vec::with_capacity(function.statements.len());
